@@ -1,0 +1,115 @@
+"""What a form is: sections of typed items. A review stores its forms as JSON in this shape."""
+
+from enum import StrEnum
+from functools import cached_property, lru_cache
+
+import msgspec
+from msgspec import Struct
+
+from studies.kinds import EvaluationKind
+
+
+class Kind(StrEnum):
+    TEXT = "text"
+    PROSE = "prose"
+    COUNT = "count"
+    NUMBER = "number"
+    CHOICE = "choice"
+    CHOICES = "choices"
+    PREDICTOR = "predictor"
+
+    @property
+    def is_number(self) -> bool:
+        return self in (Kind.COUNT, Kind.NUMBER)
+
+    @property
+    def is_free_text(self) -> bool:
+        return self in (Kind.TEXT, Kind.PROSE)
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    code: str
+    label: str
+    family: str = ""  # A difference between options of one family, like Yes and Probably yes, is minor.
+    tone: str = ""  # "low", "unclear" or "high": the colour and symbol that go with the label.
+
+
+class Condition(Struct, frozen=True):
+    """Holds when an earlier item of the same row has one of these options chosen."""
+
+    item: str
+    codes: tuple[str, ...]
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    key: str  # Permanent, and unique in the form. So are option codes within an item; labels may change.
+    label: str
+    kind: Kind
+    help: str = ""
+    number: str = ""  # The instrument's own numbering, such as "4.1".
+    options: tuple[Option, ...] = ()
+    only: EvaluationKind | None = None
+    when: Condition | None = None
+    optional: bool = False  # Not counted as unanswered when it is empty.
+    takes_states: bool = True  # Offers "Not reported", "Unclear" and "Not applicable".
+    settled_with: str = ""  # An earlier item that this one is reconciled with: an interval with its estimate.
+    rests_on: tuple[str, ...] = ()  # Items of plain sections. When one changes, this one is asked again.
+
+    @property
+    def title(self) -> str:
+        return f"{self.number} {self.label}".strip()
+
+    def option(self, code: str) -> Option | None:
+        return next((option for option in self.options if option.code == code), None)
+
+
+class Section(Struct, frozen=True, omit_defaults=True):
+    key: str
+    title: str
+    items: tuple[Item, ...]
+    help: str = ""
+    per_study: bool = False  # Asked once for the study, and not for each evaluation.
+    only: EvaluationKind | None = None
+    row_key: tuple[str, ...] = ()  # Makes this a repeating section: rows pair up by these items.
+    row_name: str = ""  # What one row is, as in "Add a sample".
+    joined: bool = False  # Shares a page with the section before it.
+    shows_protocol: bool = False
+
+    @property
+    def repeats(self) -> bool:
+        return bool(self.row_key)
+
+    def items_for(self, kind: EvaluationKind | None) -> list[Item]:
+        """The items asked of an evaluation of this kind or, given None, of the study as a whole."""
+        if self.per_study != (kind is None) or self.only not in (None, kind):
+            return []
+        return [item for item in self.items if item.only in (None, kind)]
+
+
+class Form(Struct, frozen=True, dict=True):
+    key: str
+    title: str
+    sections: tuple[Section, ...]
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        return {item.key: item for section in self.sections for item in section.items}
+
+    @cached_property
+    def section(self) -> dict[str, Section]:
+        return {section.key: section for section in self.sections}
+
+    @cached_property
+    def section_of(self) -> dict[str, Section]:
+        return {item.key: section for section in self.sections for item in section.items}
+
+    def items_for(self, kind: EvaluationKind | None) -> list[Item]:
+        return [item for section in self.sections for item in section.items_for(kind)]
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+@lru_cache(maxsize=64)
+def form_from_json(text: str) -> Form:
+    return msgspec.json.decode(text, type=Form)

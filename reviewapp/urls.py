@@ -1,0 +1,14 @@
+from django.urls import include, path
+
+from reviewapp import views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("r/<slug:slug>/", views.overview, name="overview"),
+    path("r/<slug:slug>/work/", views.my_work, name="my_work"),
+    path("accounts/", include("allauth.account.urls")),
+    path("", include("reviews.urls")),
+    path("r/<slug:slug>/", include("studies.urls")),
+    path("r/<slug:slug>/", include("consensus.urls")),
+    path("r/<slug:slug>/", include("writeup.urls")),
+]

@@ -1,0 +1,45 @@
+// What every page shares: error messages, dialogs, menus, copy buttons and "select all".
+
+const toast = document.getElementById("toast");
+
+export function warn(message) {
+  toast.textContent = message;
+  toast.hidden = false;
+}
+
+/** Whether a key press belongs to a text box, a dialog or the browser, and so is no shortcut. */
+export function isTyping(event) {
+  const typed = "textarea, select, input:not([type=radio], [type=checkbox]), dialog *";
+  return event.ctrlKey || event.metaKey || event.altKey || event.target.matches(typed);
+}
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const isText = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  warn(isText ? xhr.responseText : "That was not saved. Reload the page, and try again.");
+});
+document.addEventListener("htmx:sendError", () => warn("Concord cannot be reached, so that was not saved. Try again."));
+document.addEventListener("htmx:beforeRequest", () => (toast.hidden = true));
+
+document.addEventListener("click", ({ target }) => {
+  if (target === toast) toast.hidden = true;
+  for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);
+  target.closest("[data-close]")?.closest("dialog").close();
+
+  const opener = target.closest("[data-open]");
+  if (opener) document.getElementById(opener.dataset.open).showModal();
+
+  const copier = target.closest("[data-copy]");
+  if (copier) {
+    const box = document.getElementById(copier.dataset.copy);
+    box.select();
+    navigator.clipboard?.writeText(box.value).then(() => (copier.textContent = "Copied"));
+  }
+
+  if (target.dataset.selectAll) {
+    for (const box of target.form.querySelectorAll(`[name="${target.dataset.selectAll}"]`)) box.checked = target.checked;
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "?" && !isTyping(event)) document.getElementById("keys")?.showModal();
+});

@@ -1,0 +1,83 @@
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+from references.models import Report
+from reviews.models import Review, User
+from studies.kinds import EvaluationKind
+
+
+class StudyQuerySet(models.QuerySet["Study"]):
+    def included(self) -> "StudyQuerySet":
+        return self.filter(excluded_at=None)
+
+
+class Study(models.Model):
+    review = models.ForeignKey(Review, models.CASCADE, related_name="studies")
+    label = models.CharField(max_length=100)
+    reports = models.ManyToManyField(Report, related_name="studies")
+    excluded_at = models.DateTimeField(null=True, blank=True)
+    exclusion_reason = models.TextField(blank=True)
+
+    objects = StudyQuerySet.as_manager()
+
+    class Meta:
+        ordering = [Lower("label"), "pk"]
+        constraints = [models.UniqueConstraint("review", Lower("label"), name="one_study_a_label")]
+
+    def __str__(self) -> str:
+        return self.label
+
+    def get_absolute_url(self) -> str:
+        return reverse("consensus:study", args=[self.review.slug, self.pk])
+
+
+class PredictionModel(models.Model):
+    """Belongs to the review, since one study can validate a model that another study, or none here, developed."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="prediction_models")
+    name = models.CharField(max_length=200)
+    outside_source = models.TextField(blank=True, help_text="Where it was developed, if no included study did that.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class EvaluationQuerySet(models.QuerySet["Evaluation"]):
+    def current(self) -> "EvaluationQuerySet":
+        return self.filter(retired_at=None)
+
+
+class Evaluation(models.Model):
+    """One model in one study: its development, or one external validation."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="evaluations")
+    model = models.ForeignKey(PredictionModel, models.RESTRICT, related_name="evaluations")
+    kind = models.CharField(max_length=12, choices=[(kind.value, kind.label) for kind in EvaluationKind])
+    cohort = models.CharField(max_length=100, blank=True, help_text="Tells two validations of one model apart.")
+    added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    retired_at = models.DateTimeField(null=True, blank=True)
+
+    objects = EvaluationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["kind", "pk"]  # Development first.
+
+    def __str__(self) -> str:
+        return f"{self.model}: {self.kind}" + (f" ({self.cohort})" if self.cohort else "")
+
+
+class Predictor(models.Model):
+    """An entry in the review's vocabulary. Names from blind sheets never stand here."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="predictors")
+    name = models.CharField(max_length=200)
+    key = models.CharField(max_length=600, help_text="The name, folded so that case and spacing do not count.")
+    category = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint(fields=["review", "key"], name="one_predictor_a_name")]
+
+    def __str__(self) -> str:
+        return self.name

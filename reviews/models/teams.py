@@ -1,31 +1,8 @@
-from typing import ClassVar
-
-from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
-from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
-
-class User(AbstractBaseUser):
-    email = models.EmailField(unique=True)
-    name = models.CharField(max_length=100)
-    is_active = models.BooleanField(default=True)
-    is_fictional = models.BooleanField(default=False, help_text="A practice partner, who cannot sign in.")
-
-    USERNAME_FIELD = EMAIL_FIELD = "email"
-    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
-
-    class Meta:
-        constraints = [
-            models.CheckConstraint(condition=models.Q(email=Lower("email")), name="email_is_lower_case"),
-            models.CheckConstraint(
-                condition=models.Q(is_fictional=False) | models.Q(is_active=False), name="fictional_cannot_sign_in"
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return self.name or self.email
+from reviews.models.accounts import User
 
 
 class Review(models.Model):

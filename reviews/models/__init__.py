@@ -1,0 +1,5 @@
+from reviews.models.accounts import User
+from reviews.models.jobs import Job
+from reviews.models.teams import Event, Member, Review, Role
+
+__all__ = ["Event", "Job", "Member", "Review", "Role", "User"]

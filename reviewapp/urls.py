@@ -1,11 +1,12 @@
 from django.urls import include, path
 
-from reviewapp import views
+from reviewapp import job_views, views
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("r/<slug:slug>/", views.overview, name="overview"),
     path("r/<slug:slug>/work/", views.my_work, name="my_work"),
+    path("jobs/<uuid:key>/", job_views.job, name="job"),
     path("accounts/", include("allauth.account.urls")),
     path("", include("reviews.urls")),
     path("r/<slug:slug>/", include("studies.urls")),

@@ -1,0 +1,21 @@
+"""A job's progress page, which only the person who started it can open."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from reviews.access import UserRequest
+from reviews.models import Job
+
+
+@never_cache
+@require_safe
+def job(request: UserRequest, key: UUID) -> HttpResponse:
+    job = get_object_or_404(request.user.jobs, key=key)
+    if job.state == Job.State.DONE:
+        return HttpResponseClientRedirect(job.next_url) if request.htmx else redirect(job.next_url)
+    return render(request, "jobs/progress.html" if request.htmx else "jobs/job.html", {"job": job})

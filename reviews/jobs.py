@@ -1,0 +1,101 @@
+"""Long work. A job is a database row and a function that is safe to run again."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from typing import Concatenate
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from reviews.models import Job, Review, User
+from reviews.refusal import Refused
+
+logger = logging.getLogger(__name__)
+
+# A worker renews its hold on a job while it lives, so a hold that has lapsed means that the worker died.
+HOLD = timedelta(seconds=30)
+MOST_ATTEMPTS = 3
+
+
+def start_job(
+    function: Callable[Concatenate[Job, ...], str],
+    *,
+    by: User,
+    review: Review | None = None,
+    title: str,
+    **arguments: object,
+) -> Job:
+    """Has the worker call `function(job, **arguments)` once the current transaction commits.
+
+    The function is defined at the top of its module, and its arguments are JSON. It returns the URL that the job's
+    page goes on to, or raises `Refused`. It is run again if its worker dies.
+    """
+    path = f"{function.__module__}.{function.__qualname__}"
+    job = Job.objects.create(user=by, review=review, title=title, function=path, arguments=arguments)
+    # Robust: with the broker down the error is logged, and the row waits for `queue_unfinished_jobs`.
+    transaction.on_commit(lambda: _queue(job.pk), robust=True)
+    return job
+
+
+def queue_unfinished_jobs() -> None:
+    """Queues the jobs whose message may have been lost, or whose worker died. A second message does no harm."""
+    for pk in _waiting().order_by("pk").values_list("pk", flat=True):
+        _queue(pk)
+
+
+def run_job(pk: int) -> None:
+    """Does the job, unless it is finished or another worker holds it."""
+    hold = {"state": Job.State.RUNNING, "held_until": timezone.now() + HOLD, "attempts": F("attempts") + 1}
+    if not _waiting().filter(pk=pk).update(**hold):
+        return
+    job = Job.objects.get(pk=pk)
+    finish = partial(Job.objects.filter(pk=pk, attempts=job.attempts).update, held_until=None)
+    if job.attempts > MOST_ATTEMPTS:
+        finish(state=Job.State.FAILED, message=f"The work was interrupted {MOST_ATTEMPTS} times. Start it again.")
+        return
+    try:
+        with _holding(job):
+            next_url = import_string(job.function)(job, **job.arguments)
+    except Refused as refusal:
+        finish(state=Job.State.FAILED, message=str(refusal))
+    except Exception:
+        logger.exception("Job %s (%s) failed", job.key, job.function)
+        finish(state=Job.State.FAILED, message="Concord hit an unexpected error. The server's log has the details.")
+    else:
+        finish(state=Job.State.DONE, next_url=next_url)
+
+
+def _waiting() -> QuerySet[Job]:
+    return Job.objects.filter(Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, held_until__lt=timezone.now()))
+
+
+def _queue(pk: int) -> None:
+    # Named in the settings because Celery belongs to the site, and is slow to import.
+    import_string(settings.JOB_TASK).delay(pk)
+
+
+@contextmanager
+def _holding(job: Job) -> Iterator[None]:
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(HOLD.total_seconds() / 6):
+            try:
+                Job.objects.filter(pk=job.pk, attempts=job.attempts).update(held_until=timezone.now() + HOLD)
+            except DatabaseError as error:
+                logger.warning("Job %s could not renew its hold: %s", job.key, error)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from writeup import views
 
 app_name = "writeup"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("tables/", views.tables, name="tables")]

@@ -1,6 +1,7 @@
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
 from django.db.models.functions import Lower
 
@@ -11,6 +12,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     is_fictional = models.BooleanField(default=False, help_text="A practice partner, who cannot sign in.")
 
+    CAN_SIGN_IN = models.Q(is_active=True) & ~models.Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
     USERNAME_FIELD = EMAIL_FIELD = "email"
     objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
 

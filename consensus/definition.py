@@ -1,5 +1,6 @@
 """What a form is: sections of typed items. A review stores its forms as JSON in this shape."""
 
+from collections.abc import Container
 from enum import StrEnum
 from functools import cached_property, lru_cache
 
@@ -85,6 +86,9 @@ class Section(Struct, frozen=True, omit_defaults=True):
             return []
         return [item for item in self.items if item.only in (None, kind)]
 
+    def touches(self, keys: Container[str]) -> bool:
+        return any(item.key in keys for item in self.items)
+
 
 class Form(Struct, frozen=True, dict=True):
     key: str
@@ -105,6 +109,18 @@ class Form(Struct, frozen=True, dict=True):
 
     def items_for(self, kind: EvaluationKind | None) -> list[Item]:
         return [item for section in self.sections for item in section.items_for(kind)]
+
+    @cached_property
+    def keys_for(self) -> dict[EvaluationKind | None, frozenset[str]]:
+        return {kind: frozenset(item.key for item in self.items_for(kind)) for kind in (None, *EvaluationKind)}
+
+    @cached_property
+    def groups(self) -> dict[str, tuple[Item, ...]]:
+        """For each item, all those that it is settled with, their leader first."""
+        members: dict[str, list[Item]] = {}
+        for item in self.items.values():
+            members.setdefault(item.settled_with or item.key, []).append(item)
+        return {item.key: tuple(group) for group in members.values() for item in group}
 
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()

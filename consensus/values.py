@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from consensus.definition import Item, Kind
 
@@ -87,6 +88,7 @@ Cells = dict[str, Value]  # One row's answers, by item key.
 Part = dict[RowId, Cells]  # The rows of one evaluation, or of the study as a whole.
 Content = dict[int, Part]  # A whole sheet, by evaluation id.
 STUDY = 0  # Stands for the study as a whole where an evaluation id is expected.
+REMOVED = "_removed"  # Removing a row is an answer to this item, so it has a history and can be undone.
 
 
 def plain(part: Part) -> Cells:
@@ -115,3 +117,14 @@ def is_outdated(item: Item, cells: Mapping[str, Value]) -> bool:
     """Whether an answer that this item rests on has changed since it was given. `cells` is a part's plain answers."""
     value = cells.get(item.key, BLANK)
     return value.answered and value.basis != basis_for(item, cells)
+
+
+def marked(content: Content, how: Settled) -> Content:
+    """These answers as agreed ones. Any that were agreed before keep their own mark."""
+    return {
+        evaluation: {
+            row: {key: replace(value, settled=value.settled or how) for key, value in cells.items()}
+            for row, cells in part.items()
+        }
+        for evaluation, part in content.items()
+    }

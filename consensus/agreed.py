@@ -1,0 +1,120 @@
+"""The one reading of a review's agreed data that every table, figure and analysis starts from."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from django.db.models import Q
+
+from consensus.agreed_types import AgreedEvaluation, AgreedPart, AgreedReview, AgreedStudy
+from consensus.blinding import ORIGINALS
+from consensus.definition import Form
+from consensus.frame import asked
+from consensus.hints import changed_hints
+from consensus.instrument import INSTRUMENTS
+from consensus.layering import Layers, layer
+from consensus.models import Assignment, Dispute, Round, Sheet
+from consensus.modes import Mode
+from consensus.scope import Scope
+from consensus.values import STUDY
+from consensus.versions import current_forms
+from reviews.models import Review, User
+from studies.kinds import EvaluationKind
+from studies.models import Evaluation, Study
+
+
+def agreed_data(review: Review, forms: Collection[str] | None = None, only: Study | None = None) -> AgreedReview:
+    """Each answer from the latest agreed round that covers it. `forms` and `only` narrow what is loaded."""
+    return _gather(review, Q(kind=Sheet.Kind.AGREED), forms, only, flagged=True)
+
+
+def revealed_data(review: Review, author: User) -> AgreedReview:
+    """One reviewer's own answers, as far as they are revealed."""
+    return _gather(review, Q(author=author, kind__in=ORIGINALS, revealed_at__isnull=False), None, None, flagged=False)
+
+
+def _gather(
+    review: Review, sheets: Q, keys: Collection[str] | None, only: Study | None, *, flagged: bool
+) -> AgreedReview:
+    # A form's hints come from the form that it reads, so that one is needed to tell whether they have changed.
+    wanted = INSTRUMENTS.keys() if keys is None else {*keys, *(INSTRUMENTS[key].reads for key in keys)}
+    forms = {key: form for key, form in current_forms(review).items() if key in wanted}
+    studies = review.studies.included().filter(Q(pk=only.pk) if only else Q())
+    rounds = Round.objects.filter(assignment__study__in=studies)
+    layers = layer(None, sheets & Q(round__assignment__study__in=studies), forms.values())
+
+    found = {
+        study.pk: AgreedStudy(study.pk, study.label, [str(report) for report in study.reports.all()], {}, [], {})
+        for study in studies.prefetch_related("reports")
+    }
+    disputed = Dispute.objects.filter(evaluation__study__in=studies, state__in=Dispute.UNSETTLED)
+    in_dispute = set(disputed.values_list("evaluation", flat=True))
+    for each in Evaluation.objects.current().filter(study__in=found).select_related("model"):
+        model = each.model
+        found[each.study_id].evaluations.append(
+            AgreedEvaluation(
+                each.pk,
+                EvaluationKind(each.kind),
+                model.pk,
+                model.name,
+                model.outside_source,
+                each.cohort,
+                each.pk in in_dispute,
+                {},
+            )
+        )
+
+    reopened: defaultdict[int, Scope] = defaultdict(Scope)
+    if flagged:
+        for open_round in rounds.filter(state__in=Round.OPEN).only("assignment", "covers", "carries"):
+            reopened[open_round.assignment_id] |= open_round.scope - Scope.from_json(open_round.carries)
+    unblinded = Sheet.objects.standing().filter(round__in=rounds, kind=Sheet.Kind.OWN, blind=False)
+    not_blind = set(unblinded.values_list("round", flat=True))
+    assignments = Assignment.objects.filter(study__in=found)
+    for assignment in sorted(assignments, key=lambda each: list(INSTRUMENTS).index(each.key)):
+        if assignment.pk in layers:
+            study, its = found[assignment.study_id], layers[assignment.pk]
+            _fill(study, forms[assignment.key], its, reopened[assignment.pk])
+            study.how[assignment.key] = _how(assignment, [sheet.round for sheet, _ in its.sheets], not_blind)
+            if flagged:
+                _flag_changed_hints(study, forms[assignment.key], its)
+    return AgreedReview(review.title, review.source, forms, list(found.values()))
+
+
+def _fill(study: AgreedStudy, form: Form, layers: Layers, reopened: Scope) -> None:
+    holders = [(STUDY, None, study.forms), *((each.id, each.kind, each.forms) for each in study.evaluations)]
+    for evaluation, kind, parts in holders:
+        if covered := layers.scope[evaluation]:
+            parts[form.key] = AgreedPart(
+                values=asked(form, kind, layers.content[evaluation]),
+                waiting=set(form.keys_for[kind] - covered),
+                reopened=set(reopened[evaluation] & covered),
+            )
+
+
+def _flag_changed_hints(study: AgreedStudy, form: Form, layers: Layers) -> None:
+    instrument = INSTRUMENTS[form.key]
+    for each in study.evaluations:
+        if form.key in each.forms and instrument.reads in each.forms:
+            part = each.forms[form.key]
+            hints = list(instrument.hints(each.forms[instrument.reads].values, each.kind))
+            for sheet, supplied in layers.sheets:
+                part.hint_changed |= (
+                    changed_hints(form, each.id, part.values, hints, sheet.hints_seen) & supplied[each.id]
+                )
+
+
+def _how(assignment: Assignment, rounds: list[Round], not_blind: Collection[int]) -> str:
+    """What really happened. Only blind work by two people is called independent."""
+    phrases = []
+    for each in rounds:
+        if each.is_correction:
+            phrases.append("later corrected" if each.signed_by_id != each.recorded_by_id else "corrected by one person")
+        elif each.mode == Mode.DUAL and (each.exposed or each.pk in not_blind):
+            phrases.append("Two reviewers, not blind to earlier answers")
+        elif each.mode == Mode.DUAL and assignment.sampled:
+            phrases.append(f"{Mode.DUAL.label} (random subsample)")
+        else:
+            phrases.append(Mode(each.mode).label)
+        if each.waived:
+            phrases.append("sign-off waived")
+    return "; ".join(dict.fromkeys(phrases))

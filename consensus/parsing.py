@@ -1,0 +1,62 @@
+"""Turns what a reviewer typed into the text that is stored."""
+
+import re
+
+from consensus.definition import Item, Kind
+
+MAX_LENGTH = {Kind.PREDICTOR: 200, Kind.COUNT: 16, Kind.NUMBER: 30}
+MAX_TEXT = 10_000
+
+_AS_PRINTED = str.maketrans({"−": "-", "–": "-", "·": ".", "\u00a0": " ", "\u2009": " ", "\u202f": " "})
+_COUNT = re.compile(r"\d+|[1-9]\d{0,2}([, '’])\d{3}(\1\d{3})*", re.ASCII)
+_NUMBER = re.compile(r"-?(\d+(\.\d+)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
+
+
+class Unreadable(ValueError):
+    """Typed text that is no answer to its item. The message says what would be."""
+
+
+def clean_text(typed: str, limit: int = MAX_TEXT) -> str:
+    text = typed.replace("\r\n", "\n").replace("\0", "").strip()
+    if len(text) > limit:
+        raise Unreadable(f"This is {len(text):,} characters long, and the limit is {limit:,}.")
+    return text
+
+
+def parse(item: Item, typed: str) -> str:
+    """The stored form of an answer; empty if nothing was typed. Numbers keep the digits that were printed."""
+    text = clean_text(typed, MAX_LENGTH.get(item.kind, MAX_TEXT))
+    if not text or item.kind.is_free_text:
+        return text
+    if item.kind is Kind.PREDICTOR:
+        return " ".join(text.split())
+    if item.kind is Kind.COUNT:
+        return _count(text)
+    if item.kind is Kind.NUMBER:
+        return _number(text)
+    chosen = set(text.split())
+    codes = [option.code for option in item.options if option.code in chosen]
+    if len(codes) != len(chosen) or (item.kind is Kind.CHOICE and len(codes) > 1):
+        raise Unreadable(f"“{text}” is not one of the choices.")
+    return " ".join(codes)
+
+
+def _count(typed: str) -> str:
+    text = typed.translate(_AS_PRINTED)
+    if not _COUNT.fullmatch(text):
+        raise Unreadable(f"“{typed}” is not a whole number. Type digits only, such as 1234.")
+    return str(int(re.sub(r"\D", "", text)))
+
+
+def _number(typed: str) -> str:
+    text = re.sub(r"^(?:\+|(-)) *", r"\1", typed.translate(_AS_PRINTED))
+    if _THOUSANDS.fullmatch(text):
+        if text.count(",") == 1 and "." not in text:
+            readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+            raise Unreadable(f"“{typed}” could mean {readings}. Type the one that the paper means.")
+        text = text.replace(",", "")
+    text = text.replace(",", ".")
+    if not _NUMBER.fullmatch(text):
+        raise Unreadable(f"“{typed}” is not a number. Type just the number, such as 0.72, and put the rest in a note.")
+    return re.sub(r"^(-?)\.", r"\g<1>0.", text)

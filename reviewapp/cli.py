@@ -1,10 +1,50 @@
 """The `concord` command, which `manage.py` also runs."""
 
 import os
+import sys
+import textwrap
 
-from django.core.management import execute_from_command_line
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+from reviewapp import __version__
+
+HELP = """\
+Concord: systematic reviews of clinical prediction models, by two independent reviewers.
+
+To begin, run `concord serve` and open the link that it prints.
+
+Commands:
+{commands}
+
+`concord COMMAND --help` lists a command's options. Django's own commands work too: `concord help --commands`.
+Your data is in {data}. Set CONCORD_DATA_DIR to keep it elsewhere."""
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewapp.settings")
-    execute_from_command_line()
+    try:
+        django.setup()
+        if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+            print(_help())
+        elif sys.argv[1:] in (["version"], ["--version"]):
+            print(f"Concord {__version__}")
+        else:
+            execute_from_command_line()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _help() -> str:
+    lines = [
+        textwrap.fill(
+            load_command_class(app, name).help, 100, initial_indent=f"  {name:10}", subsequent_indent=" " * 12
+        )
+        for name, app in sorted(get_commands().items())
+        if not app.startswith(("django", "allauth"))
+    ]
+    return HELP.format(commands="\n".join(lines), data=settings.DATA_DIR)

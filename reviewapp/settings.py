@@ -1,22 +1,34 @@
 """Settings. Each comes from a CONCORD_* environment variable, and none is needed to start."""
 
-import os
 from pathlib import Path
+from typing import Any
 
-import dj_database_url
-import platformdirs
 from csp.constants import NONE, SELF
+
+from reviewapp import environment
 
 PACKAGE = Path(__file__).parent
 # A wheel carries templates/ and static/ inside this package; a checkout keeps them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
-DATA_DIR = Path(os.environ.get("CONCORD_DATA_DIR") or platformdirs.user_data_dir("concord", appauthor=False))
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-SECRET_KEY = "replace-with-the-generated-key"
+DATA_DIR = environment.data_directory()
+SECRET_KEY = environment.secret_key(DATA_DIR / "secret-key")
 DEBUG = False
-BASE_URL = (os.environ.get("CONCORD_BASE_URL") or "http://127.0.0.1:8000").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+LAST_SERVED = DATA_DIR / "addresses"
+CSRF_TRUSTED_ORIGINS = environment.site_addresses(LAST_SERVED)
+BASE_URL = CSRF_TRUSTED_ORIGINS[0]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *map(environment.host_of, CSRF_TRUSTED_ORIGINS)]
+if BASE_URL.startswith("https:"):
+    # `serve` speaks plain HTTP, so there is a proxy in front of it.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+# No page takes a file, and Django would spool one of any size to disk.
+DATA_UPLOAD_MAX_NUMBER_FILES = 0
 
 INSTALLED_APPS = [
     "reviewapp",
@@ -73,22 +85,20 @@ TEMPLATES = [
 ]
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 
-if database_url := os.environ.get("CONCORD_DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(database_url, conn_max_age=None, conn_health_checks=True)}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_DIR / "concord.sqlite3",
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 20,
-                # FULL, so that an answer shown as saved survives a power cut.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-            },
-        }
+DATABASES = {
+    "default": environment.postgresql_database()
+    or {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "concord.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            # FULL, so that an answer shown as saved survives a power cut.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
     }
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "reviews.User"
@@ -98,6 +108,7 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_ADAPTER = "reviews.adapter.AccountAdapter"
+ACCOUNT_SESSION_REMEMBER = True
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -106,6 +117,42 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
 JOB_TASK = "reviewapp.celery.run_job"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if REDIS_URL := environment.redis_url():
+    _timeouts = {"socket_connect_timeout": 1, "socket_timeout": 5}
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": _timeouts,
+        }
+    }
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {**_timeouts, "max_retries": 0}
+else:
+    CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        **dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], str(DATA_DIR / "queue")),
+        "polling_interval": 0.1,
+    }
+# A page does not wait for a broker that is down, since the worker finds the job later. The worker waits for ever.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        # Its advice is to edit ALLOWED_HOSTS. The 400 page names the setting that an operator has.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
+}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
 
 from reviews.refusal import Refused
 
@@ -27,10 +29,11 @@ class DatabaseCommand(BaseCommand):
 
 
 def prepare_database() -> None:
-    try:
-        connection.ensure_connection()
-    except OperationalError as error:
-        raise Refused(f"The database cannot be opened: {str(error).splitlines()[0]}") from error
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", interactive=False, verbosity=0)
+    # Locked, so that two commands started together do not both migrate.
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        try:
+            executor = MigrationExecutor(connection)
+        except DatabaseError as error:
+            raise Refused(f"The database cannot be opened: {str(error).splitlines()[0]}") from error
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", interactive=False, verbosity=0)

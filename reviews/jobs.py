@@ -94,8 +94,10 @@ def _holding(job: Job) -> Iterator[None]:
             finally:
                 connection.close()
 
-    threading.Thread(target=renew, daemon=True).start()
+    renewer = threading.Thread(target=renew, daemon=True)
+    renewer.start()
     try:
         yield
     finally:
         finished.set()
+        renewer.join()

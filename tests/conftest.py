@@ -1,12 +1,16 @@
+import os
+import uuid
 from pathlib import Path
 
+import hypothesis
 import pytest
-from hypothesis import settings
 
 from tests.cast import make_cast
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+NO_SHARED_DATA = "../shared, which holds the published data, is absent"
 
 
 @pytest.fixture
@@ -19,5 +23,28 @@ def shared():
     """Outside data, which lies beside the checkout and is no part of the project."""
     path = Path(__file__).parents[2] / "shared"
     if not path.is_dir():
-        pytest.skip("../shared, which holds the published data, is absent")
+        pytest.skip(NO_SHARED_DATA)
     return path
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(settings):
+    """Keeps each test's rate limits apart. Clearing the cache would empty a Redis that parallel tests share."""
+    settings.CACHES = {"default": {**settings.CACHES["default"], "KEY_PREFIX": uuid.uuid4().hex}}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_a_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_a_skip_in_ci((yield))
+
+
+def _fail_a_skip_in_ci(report):
+    if os.environ.get("CI") == "true" and report.skipped and NO_SHARED_DATA not in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = f"CI allows no skip: {report.longrepr}"
+    return report

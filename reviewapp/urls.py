@@ -7,7 +7,7 @@ urlpatterns = [
     path("r/<slug:slug>/", views.overview, name="overview"),
     path("r/<slug:slug>/work/", views.my_work, name="my_work"),
     path("jobs/<uuid:key>/", job_views.job, name="job"),
-    path("accounts/", include("allauth.account.urls")),
+    path("accounts/", include("reviews.account_urls")),
     path("", include("reviews.urls")),
     path("r/<slug:slug>/", include("studies.urls")),
     path("r/<slug:slug>/", include("consensus.urls")),

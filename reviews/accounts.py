@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
 
+from reviews.history import record
 from reviews.models import User
 from reviews.refusal import Refused
 
@@ -71,3 +72,13 @@ def owner_of_link(pk: int, token: str) -> User:
 def set_password(pk: int, token: str, *, name: str, password: str) -> User:
     User.objects.select_for_update(no_key=True).filter(pk=pk).first()
     return set_up(owner_of_link(pk, token), name=name, password=password)
+
+
+@transaction.atomic
+def rename(user: User, *, name: str) -> None:
+    """The history shows people by their present name, so each of their reviews records the change."""
+    if name != user.name:
+        for member in user.memberships.select_related("review"):
+            record(member.review, user, "changed their name", before=user.name, after=name)
+        user.name = name
+        user.save(update_fields=["name"])

@@ -1,13 +1,24 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import include, path
 
-page = TemplateView.as_view(template_name="base.html")
+from reviews.views import accounts, history, protocol, team
+
+in_review = [
+    path("protocol/", protocol.protocol, name="protocol"),
+    path("protocol/edit/", protocol.edit_protocol, name="edit_protocol"),
+    path("team/", team.team, name="team"),
+    path("team/invite/", team.invite, name="invite"),
+    path("team/invitations/<int:pk>/revoke/", team.revoke, name="revoke"),
+    path("team/<int:pk>/role/", team.set_role, name="set_role"),
+    path("team/<int:pk>/remove/", team.remove, name="remove"),
+    path("history/", history.history, name="history"),
+]
+
 app_name = "reviews"
 urlpatterns = [
-    path("accounts/first/<token>/", page, name="first_account"),
-    path("accounts/password/<int:pk>/<token>/", page, name="set_password"),
-    path("reviews/new/", page, name="create"),
-    path("r/<slug:slug>/protocol/", page, name="protocol"),
-    path("r/<slug:slug>/team/", page, name="team"),
-    path("r/<slug:slug>/history/", page, name="history"),
+    path("accounts/", accounts.account, name="account"),
+    path("accounts/first/<token>/", accounts.first_account, name="first_account"),
+    path("accounts/password/<int:pk>/<slug:token>/", accounts.set_password, name="set_password"),
+    path("join/<slug:token>/", accounts.join, name="join"),
+    path("reviews/new/", protocol.create, name="create"),
+    path("r/<slug:slug>/", include(in_review)),
 ]

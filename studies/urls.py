@@ -1,11 +1,17 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-page = TemplateView.as_view(template_name="base.html")
+from studies.views import adding, editing, predictors
+
 app_name = "studies"
 urlpatterns = [
-    path("predictors/", page, name="predictors"),
-    path("studies/add/", page, name="add"),
-    path("studies/paste/", page, name="paste"),
-    path("studies/<int:pk>/edit/", page, name="edit"),
+    path("predictors/", predictors.predictors, name="predictors"),
+    path("predictors/add/", predictors.add, name="add_predictors"),
+    path("predictors/categorise/", predictors.categorise, name="categorise"),
+    path("studies/add/", adding.add, name="add"),
+    path("studies/paste/", adding.paste, name="paste"),
+    path("studies/<int:pk>/edit/", editing.edit, name="edit"),
+    path("studies/<int:pk>/reports/add/", editing.report, name="add_report"),
+    path("studies/<int:pk>/reports/link/", editing.link, name="link_report"),
+    path("studies/<int:pk>/reports/<int:report_pk>/", editing.report, name="edit_report"),
+    path("studies/<int:pk>/reports/<int:report_pk>/unlink/", editing.unlink, name="unlink_report"),
 ]

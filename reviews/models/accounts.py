@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
@@ -14,7 +14,7 @@ class User(AbstractBaseUser):
 
     CAN_SIGN_IN = models.Q(is_active=True) & ~models.Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
     USERNAME_FIELD = EMAIL_FIELD = "email"
-    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
     class Meta:
         constraints = [

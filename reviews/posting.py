@@ -1,0 +1,6 @@
+from django.http import HttpRequest, QueryDict
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """The data to bind a form to. Unlike `request.POST or None`, an empty post is bound, and so gets its errors."""
+    return request.POST if request.method == "POST" else None

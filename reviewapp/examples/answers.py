@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import msgspec
 from msgspec import Struct
@@ -49,8 +50,7 @@ def read_part(form: Form, kind: EvaluationKind | None, answers: Mapping[str, Any
                 part[RowId(section.key)] = _cells(items, own)
         elif items:
             rows = [_cells(items, row) for row in _flattened(unread.pop(section.key, []))]
-            _require_distinct(section, rows)
-            part |= {RowId(section.key, f"r{position:03}"): cells for position, cells in enumerate(rows, 1)}
+            part |= _slotted(section, rows)
     if unread:
         raise ValueError(f"{form.title} does not ask {', '.join(unread)} of a {kind or 'study'}.")
     return part
@@ -62,10 +62,18 @@ def _flattened(rows: list[Answers]) -> Iterator[Answers]:
         yield from (common | own for own in common.pop("rows", [{}]))
 
 
-def _require_distinct(section: Section, rows: list[Cells]) -> None:
-    keys = [tuple(fold(cells.get(key, BLANK).text) for key in section.row_key) for cells in rows]
-    if repeated := [key for key in keys if keys.count(key) > 1]:
-        raise ValueError(f"Two rows of {section.key} have the same key: {', '.join(filter(None, repeated[0]))}.")
+def _slotted(section: Section, rows: list[Cells]) -> Part:
+    """Rows of two sheets pair up if they share a slot, so a slot depends on the row's key as well as its position."""
+    keyed: dict[str, Cells] = {}
+    for cells in rows:
+        key = "|".join(fold(cells.get(item, BLANK).text) for item in section.row_key)
+        if key in keyed:
+            raise ValueError(f"Two rows of {section.key} have the same key: {key}")
+        keyed[key] = cells
+    return {
+        RowId(section.key, f"{position:03}{crc32(key.encode()):08x}"): cells
+        for position, (key, cells) in enumerate(keyed.items())
+    }
 
 
 def _cells(items: list[Item], answers: Answers) -> Cells:

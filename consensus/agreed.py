@@ -108,7 +108,8 @@ def _how(assignment: Assignment, rounds: list[Round], not_blind: Collection[int]
     phrases = []
     for each in rounds:
         if each.is_correction:
-            phrases.append("later corrected" if each.signed_by_id != each.recorded_by_id else "corrected by one person")
+            is_solo = each.recorded_by_id and each.signed_by_id == each.recorded_by_id
+            phrases.append("revised later by one person" if is_solo else "revised later")
         elif each.mode == Mode.DUAL and (each.exposed or each.pk in not_blind):
             phrases.append("Two reviewers, not blind to earlier answers")
         elif each.mode == Mode.DUAL and assignment.sampled:

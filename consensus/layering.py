@@ -39,7 +39,7 @@ def layer(
     """The matching sheets that the viewer may see, laid over each other, by assignment id."""
     by_key = {form.key: form for form in forms}
     sheets = Sheet.objects.filter(which, round__assignment__key__in=by_key).select_related("round__assignment")
-    ordered = list(sheets.order_by(F("round__agreed_at").asc(nulls_last=True), "round__number"))
+    ordered = list(sheets.order_by(F("revealed_at").asc(nulls_last=True), "round__number"))
     contents = read_sheets(viewer, which & Q(round__assignment__key__in=by_key), evaluations)
     layers: defaultdict[int, Layers] = defaultdict(Layers)
     for sheet in ordered:

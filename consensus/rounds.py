@@ -96,7 +96,7 @@ def cover_outline(assignment: Assignment) -> None:
             agreed |= each.scope
         elif each is not blind:
             busy |= each.scope
-    ours = blind.scope if blind else Scope()
+    ours = blind.scope & everything if blind else Scope()
     # A new column of a table that another round has open waits until that round closes.
     missing = everything - agreed - busy - busy.tables(form) - ours
     carried = (missing.tables(form) & agreed) - ours
@@ -105,14 +105,14 @@ def cover_outline(assignment: Assignment) -> None:
         if rounds and not missing:
             return
         blind = open_round(assignment, Scope())
+    blind.covers = ((ours | missing | carried) & everything).to_json()
+    blind.carries = ((Scope.from_json(blind.carries) | carried) & everything).to_json()
     if missing:
-        blind.covers = (ours | missing | carried).to_json()
-        blind.carries = (Scope.from_json(blind.carries) | carried).to_json()
         blind.exposed |= blind.number > 1 and is_exposed(assignment, missing)
         for sheet in blind.sheets.standing():
             _carry(sheet, carried)
         ask_again(blind)
-    is_idle = any(each is not blind for each in rounds) and not blind.scope & everything
+    is_idle = any(each is not blind for each in rounds) and not blind.covers
     blind.state = Round.State.DORMANT if is_idle else Round.State.ANSWERING
     blind.save()
     hand_out_sheets(blind)

@@ -43,6 +43,7 @@ class Status(StrEnum):
 class Ruling(Struct, frozen=True):
     """The latest decision on a topic."""
 
+    id: int  # Later decisions have higher ids.
     action: Action
     version: int
     values: Cells

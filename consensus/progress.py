@@ -1,0 +1,178 @@
+"""Each study's stage, and who is holding it up. Progress only: nothing here reads an answer."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from django.db.models import Q
+from django.urls import reverse
+
+from consensus.instrument import INSTRUMENTS
+from consensus.models import Assignment, Dispute, Round, Sheet
+from consensus.outlining import People
+from consensus.reconciling import signers
+from reviews.models import Member, Review
+from studies.models import Evaluation, Study
+
+
+class Stage(IntEnum):
+    NOT_ASSIGNED = 0
+    ASSIGNED = 1
+    IN_PROGRESS = 2
+    RECONCILING = 3
+    AWAITING_SIGN_OFF = 4
+    REFERRED = 5
+    AGREED = 6
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("SIGN_OFF", "SIGN-OFF").replace("_", " ").capitalize()
+
+    @property
+    def tag(self) -> str:
+        return "done" if self is Stage.AGREED else "accent" if self >= Stage.IN_PROGRESS else "plain"
+
+
+_STAGES = {
+    Round.State.RECONCILING: Stage.RECONCILING,
+    Round.State.SIGNING: Stage.AWAITING_SIGN_OFF,
+    Round.State.REFERRED: Stage.REFERRED,
+}
+
+
+@dataclass(frozen=True)
+class Task:
+    """Something that one person has to do next."""
+
+    slug: str
+    study: Study
+    member: Member | None  # None where a third reviewer is needed and none is named.
+    verb: str
+    what: str
+    view: str
+    pk: int
+    urgency: int  # What a colleague is waiting for comes before what has not been started.
+
+    @property
+    def url(self) -> str:
+        return reverse(f"consensus:{self.view}", args=[self.slug, self.pk])
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether it takes a lead to move this on."""
+        return self.member is None or bool(self.member.retired_at) or not self.member.can_work
+
+    @property
+    def who(self) -> str:
+        if self.member is None:
+            return "A third reviewer (none is named)"
+        return f"{self.member.user}{' (no longer a reviewer)' if self.is_stuck else ''}"
+
+
+@dataclass
+class FormProgress:
+    title: str
+    assignment: Assignment | None = None
+    stage: Stage = Stage.NOT_ASSIGNED
+    rounds: list[tuple[Round, list[Sheet]]] = field(default_factory=list)  # The open ones, with their sheets.
+    tasks: list[Task] = field(default_factory=list)
+
+
+@dataclass
+class StudyProgress:
+    study: Study
+    forms: dict[str, FormProgress]
+    is_outlined: bool
+    outline_tasks: list[Task] = field(default_factory=list)
+
+    @property
+    def tasks(self) -> list[Task]:
+        return self.outline_tasks + [task for form in self.forms.values() for task in form.tasks]
+
+    @property
+    def stage(self) -> Stage:
+        stages = [form.stage for form in self.forms.values()]
+        return min([*stages, Stage.RECONCILING] if self.outline_tasks else stages)
+
+    @property
+    def waiting_for(self) -> list[str]:
+        return list(dict.fromkeys(task.who for task in self.tasks))
+
+
+def progress_of(review: Review, studies: Q | None = None) -> list[StudyProgress]:
+    """The matching included studies, by label, in a fixed number of queries."""
+    chosen = review.studies.included().filter(studies or Q())
+    members = {member.user_id: member for member in review.members.select_related("user")}
+    outlined = set(Evaluation.objects.current().filter(study__in=chosen).values_list("study", flat=True))
+    found = {
+        study.pk: StudyProgress(
+            study, {key: FormProgress(each.form.title) for key, each in INSTRUMENTS.items()}, study.pk in outlined
+        )
+        for study in chosen
+    }
+    rounds = Round.objects.filter(assignment__study__in=chosen, state__in=[Round.State.ANSWERING, *Round.SETTLING])
+    sheets, open_rounds = defaultdict(list), defaultdict(list)
+    for sheet in Sheet.objects.standing().filter(round__in=rounds).defer("hints_seen"):
+        sheets[sheet.round_id].append(sheet)
+    for round_ in rounds.defer("covers", "carries").order_by("number"):
+        open_rounds[round_.assignment_id].append((round_, sheets[round_.pk]))
+
+    for assignment in Assignment.objects.filter(study__in=found):
+        study = found[assignment.study_id]
+        form = study.forms[assignment.key]
+        form.assignment, form.rounds = assignment, open_rounds[assignment.pk]
+        form.stage = min((_stage(*each) for each in form.rounds), default=Stage.AGREED)
+        for round_, its_sheets in form.rounds if study.is_outlined else []:
+            for user, verb, view, pk, urgency in _steps(review, assignment, round_, its_sheets):
+                what = form.title + (" correction" if round_.is_correction else "")
+                form.tasks.append(Task(review.slug, study.study, members.get(user or 0), verb, what, view, pk, urgency))
+
+    disputes = defaultdict(list)
+    for dispute in Dispute.objects.filter(evaluation__study__in=found, state__in=Dispute.UNSETTLED).select_related(
+        "evaluation"
+    ):
+        disputes[dispute.evaluation.study_id].append(dispute)
+    for pk, study in found.items():
+        people = People.among([form.assignment for form in study.forms.values() if form.assignment])
+        steps = [] if study.is_outlined else [(user, "Outline", "the study", 1) for user in people.reviewers]
+        for dispute in disputes[pk]:
+            steps += [(user, "Settle", "a change to the outline", 3) for user in people.deciders(dispute) or [0]]
+        for user, verb, what, urgency in dict.fromkeys(steps):
+            study.outline_tasks.append(
+                Task(review.slug, study.study, members.get(user), verb, what, "study", pk, urgency)
+            )
+    return list(found.values())
+
+
+def _stage(round_: Round, sheets: list[Sheet]) -> Stage:
+    if round_.state in Round.SETTLING:
+        return _STAGES[Round.State(round_.state)]
+    is_started = round_.number > 1 or any(sheet.saved_at or sheet.submitted_at for sheet in sheets)
+    return Stage.IN_PROGRESS if is_started else Stage.ASSIGNED
+
+
+def _steps(
+    review: Review, assignment: Assignment, round_: Round, sheets: list[Sheet]
+) -> Iterator[tuple[int | None, str, str, int, int]]:
+    if round_.state == Round.State.ANSWERING:
+        is_awaited = any(sheet.submitted_at for sheet in sheets)
+        for sheet in sheets:
+            if not sheet.submitted_at and (is_awaited or sheet.kind != Sheet.Kind.CHECK):
+                verbs = {Sheet.Kind.CHECK.value: "Check", Sheet.Kind.PROPOSAL.value: "Finish"}
+                verb = verbs.get(sheet.kind) or ("Continue" if sheet.saved_at else assignment.instrument.verb)
+                yield sheet.author_id, verb, "sheet", sheet.pk, 2 if sheet.saved_at else 1
+    if round_.state == Round.State.RECONCILING:
+        for user in round_.pair_ids or [sheets[-1].author_id or 0]:
+            yield user, "Reconcile", "reconcile", round_.pk, 3
+    if round_.state == Round.State.SIGNING:
+        for user in signers(round_, needs_sign_off=review.needs_sign_off):
+            yield user, "Confirm" if round_.is_correction else "Sign off", "reconcile", round_.pk, 4
+    if round_.with_third:
+        yield round_.third_id, "Decide", "reconcile", round_.pk, 4
+
+
+def tasks_for(member: Member, studies: list[StudyProgress]) -> list[Task]:
+    """This person's next steps, the most pressing first."""
+    tasks = [task for study in studies for task in study.tasks if task.member == member]
+    return sorted(tasks, key=lambda task: -task.urgency)

@@ -1,0 +1,176 @@
+"""A reviewer's changes to their own sheet."""
+
+import secrets
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+from msgspec.structs import replace
+
+from consensus.definition import Section
+from consensus.equality import row_identity
+from consensus.frame import Frame, is_removed
+from consensus.locking import lock
+from consensus.models import Sheet
+from consensus.rounds import frame_of
+from consensus.storage import Versions, read, write
+from consensus.values import BLANK, REMOVED, Cells, Content, Part, RowId, State, Value, basis_for, plain, rows_of
+from reviews.models import User
+from reviews.refusal import Refused
+
+MAX_ROWS = 500
+
+
+class Stale(Refused):
+    """The answer was changed elsewhere, in another tab, since this one read it."""
+
+    def __init__(self, value: Value, version: int) -> None:
+        super().__init__("This answer was changed in another tab or window.")
+        self.value, self.version = value, version
+
+
+@dataclass(frozen=True)
+class Saved:
+    frame: Frame
+    before: Part
+    after: Part
+    versions: Versions
+
+
+def check_editable(sheet: Sheet, by: User) -> None:
+    """Lock the study, and refuse unless this person can still change this sheet."""
+    lock(sheet.round.assignment.study, sheet.round, sheet)
+    if sheet.author_id != by.pk:
+        raise Refused("Only its author can change a sheet.")
+    if sheet.retired_at:
+        raise Refused("This sheet is no longer in use. What you saved in it is kept.")
+    if sheet.revealed_at:
+        raise Refused("This sheet has been revealed, so it can no longer be changed.")
+    if not sheet.is_editable:
+        raise Refused("This sheet is submitted. Withdraw it to change an answer.")
+
+
+def _open(sheet: Sheet, by: User, evaluations: Collection[int], versions: Versions) -> tuple[Frame, Content]:
+    check_editable(sheet, by)
+    return frame_of(sheet.round, evaluations), read(by, sheet, evaluations, versions)
+
+
+def _store(sheet: Sheet, content: Content, by: User) -> None:
+    write(sheet, content, by=by)
+    Sheet.objects.filter(pk=sheet.pk).update(saved_at=timezone.now())
+
+
+def _section(frame: Frame, evaluation: int, key: str) -> Section:
+    section = frame.form.section.get(key)
+    if section is None or not section.touches(frame.scope[evaluation]):
+        raise Refused("This is not asked any more, since the outline has changed. Reload the page.")
+    return section
+
+
+def is_carried(frame: Frame, value: Value) -> bool:
+    """Whether this answer was agreed earlier, and stands in a blind sheet only to name its row."""
+    return value.settled is not None and not frame.is_correction
+
+
+@transaction.atomic
+def save_answer(sheet: Sheet, *, by: User, evaluation: int, row: RowId, key: str, value: Value, version: int) -> Saved:
+    """Store one answer, or with the key REMOVED a row's removal. `version` is the one that the reviewer last saw."""
+    versions: Versions = {}
+    frame, content = _open(sheet, by, [evaluation], versions)
+    before = content.get(evaluation, {})
+    section, cells = _section(frame, evaluation, row.section), before.get(row, {})
+    is_asked = section.repeats if key == REMOVED else key in frame.scope[evaluation] and section.touches({key})
+    if not is_asked or (row not in before if section.repeats else row.slot):
+        raise Refused("This is not asked any more, since the outline has changed. Reload the page.")
+    current, current_version = cells.get(key, BLANK), versions.get((evaluation, row, key), 0)
+    if any(is_carried(frame, each) for each in (cells.values() if key == REMOVED else [current])):
+        raise Refused("This is already agreed. To change it, propose a correction.")
+    if key != REMOVED:
+        if is_removed(cells):
+            raise Refused("This row was removed in another tab or window. Reload the page to restore it.")
+        if value.answered:
+            value = replace(value, basis=basis_for(frame.form.items[key], plain(frame.whole(evaluation, before))))
+    if value == replace(current, settled=None):  # A retry of a save that did arrive is no conflict.
+        return Saved(frame, before, before, versions)
+    if version != current_version:
+        raise Stale(current, current_version)
+    _store(sheet, {evaluation: {row: {key: value}}}, by)
+    versions[evaluation, row, key] = version + 1
+    return Saved(frame, before, before | {row: cells | {key: value}}, versions)
+
+
+def _merge_rows(frame: Frame, section: Section, part: Part, rows: Iterable[Cells], *, overwrite: bool) -> Part:
+    """Where each of these rows goes: into the row with its key if there is one, else into a new row."""
+    live = {row: cells for row, cells in rows_of(part, section.key).items() if not is_removed(cells)}
+    by_identity = {row_identity(frame.form, section, cells): row for row, cells in live.items()}
+    changes: Part = {}
+    for cells in rows:
+        row = by_identity.pop(row_identity(frame.form, section, cells), None) if cells else None
+        row = row or RowId(section.key, secrets.token_hex(6))
+        changes[row] = _changes(frame, live.get(row, {}), cells, overwrite=overwrite)
+    if len(live.keys() | changes.keys()) > MAX_ROWS:
+        raise Refused(f"“{section.title}” can hold {MAX_ROWS} rows at most, so none was added.")
+    return changes
+
+
+def _changes(frame: Frame, present: Cells, new: Cells, *, overwrite: bool) -> Cells:
+    return {
+        key: replace(value, settled=None)
+        for key, value in new.items()
+        if not is_carried(frame, old := present.get(key, BLANK)) and (overwrite or old == BLANK)
+    }
+
+
+@transaction.atomic
+def add_rows(sheet: Sheet, *, by: User, evaluation: int, section: str, rows: list[Cells]) -> list[RowId]:
+    """Add rows to a repeating section. One whose key is there already updates that row."""
+    frame, content = _open(sheet, by, [evaluation], {})
+    table = _section(frame, evaluation, section)
+    if not table.repeats:
+        raise Refused(f"“{table.title}” has no rows.")
+    changes = _merge_rows(frame, table, content.get(evaluation, {}), rows, overwrite=True)
+    _store(sheet, {evaluation: changes}, by)
+    return list(changes)
+
+
+@transaction.atomic
+def mark_not_reported(sheet: Sheet, *, by: User, evaluation: int, keys: Collection[str]) -> int:
+    """Answer "Not reported" to those of these items that are still unanswered, and say how many that was."""
+    frame, content = _open(sheet, by, [evaluation], {})
+    part = content.get(evaluation, {})
+    changes: Part = {}
+    for field in frame.fields(evaluation, part):
+        if field.is_missing and field.item.key in keys and field.item.takes_states:
+            old = part.get(field.row, {}).get(field.item.key, BLANK)
+            changes.setdefault(field.row, {})[field.item.key] = replace(old, state=State.NOT_REPORTED, settled=None)
+    _store(sheet, {evaluation: changes}, by)
+    return sum(map(len, changes.values()))
+
+
+@transaction.atomic
+def copy_answers(
+    sheet: Sheet, *, by: User, source: int, keys: Collection[str], targets: Collection[int], overwrite: bool
+) -> int:
+    """Give these answers to other evaluations too, wherever they are asked. Returns how many answers that set."""
+    frame, content = _open(sheet, by, [source, *targets], {})
+    if source not in frame.evaluations:
+        raise Refused("That evaluation has left the outline, so nothing was copied.")
+    answers = frame.whole(source, content.get(source, {}))
+    copies: Content = {}
+    for target in targets:
+        part, wanted = content.get(target, {}), frame.scope[target].intersection(keys)
+        changes = copies[target] = {}
+        for section in frame.sections(target):
+            rows = [
+                taken
+                for cells in rows_of(answers, section.key).values()
+                if (taken := {key: value for key, value in cells.items() if key in wanted})
+            ]
+            if section.repeats:
+                changes |= _merge_rows(frame, section, part, rows, overwrite=overwrite)
+            elif rows:
+                row = RowId(section.key)
+                changes[row] = _changes(frame, part.get(row, {}), rows[0], overwrite=overwrite)
+    _store(sheet, copies, by)
+    return sum(len(cells) for part in copies.values() for cells in part.values())

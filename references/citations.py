@@ -17,15 +17,17 @@ DOI_LENGTH = 300
 
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ſΑ-ΩА-Я]"
 _WORD = rf"(?:[a-z]{{1,2}}['’-])?{_CAPITAL}(?:[^\W\d_]|['’‐-])++"
-_PARTICLE = r"(?:van|von|der|den|de|del|della|di|da|dos|du|la|le|ten|ter|el|al|op|['’]t)"
-SURNAME = rf"(?:{_PARTICLE} ){{0,3}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,2}}?"
+PARTICLE = r"(?:van|von|der|den|de|del|della|di|da|dos|du|la|le|ten|ter|el|al|op|['’]t)"
+SURNAME = rf"(?:{PARTICLE} ){{0,3}}{_WORD}(?: (?:{PARTICLE} ){{0,2}}{_WORD}){{0,2}}?"
 _INITIALS = rf"(?:{_CAPITAL}\.(?:[ -]?{_CAPITAL}\.){{0,3}}|{_CAPITAL}(?:-?{_CAPITAL}){{0,3}}\b)"
 _PERSON = rf"{SURNAME},? {_INITIALS}(?:,? (?:Jr|Sr|2nd|3rd)\b)?"
 _AND = r"(?:[,;]? (?:&|and) |[,;] (?:(?:\. ?\. ?\.|…) ?)?)"
 ET_AL = r",? et\.? al\b\.?"
-_AUTHORS = re.compile(
-    rf"(?:{_PERSON}(?:{_AND}{_PERSON})*(?:{ET_AL})?|{SURNAME}{ET_AL})(?:(?<=\.)|(?=[.,:;(]| \(?{YEAR}|$))"
+_PEOPLE = (
+    rf"{_PERSON}(?:{_AND}{_PERSON})*(?:{ET_AL})?(?:; [^.;]+(?=\. ))?"  # Vancouver names a group after a semicolon.
 )
+_LONE_SURNAME = rf"{SURNAME}(?:{ET_AL}|(?=,? {YEAR}[a-z]?[.,] ))"
+_AUTHORS = re.compile(rf"(?:{_PEOPLE}|{_LONE_SURNAME})(?:(?<=\.)|(?=[.,:;(]| \(?{YEAR}|$))")
 _AUTHORS_THEN_DATE = re.compile(rf"(?P<authors>[^()\d]+?) ?\((?P<year>{YEAR})[a-z]?\)[.,:]? (?P<rest>.+)")
 _LEADING_DATE = re.compile(rf"(?P<year>{YEAR})[a-z]?[.,] ")
 # A year is most surely one where Vancouver puts it, before the volume; page numbers can look like years.
@@ -52,7 +54,7 @@ def split_doi(text: str) -> tuple[str, str]:
         return "", text
     doi = (unquote(found["doi"]) if found["url"] else found["doi"]).rstrip(".,;")
     before = text[: found.start()]
-    for opening, closing in ["[]", "()", "<>"]:
+    for opening, closing in zip("[(<", "])>", strict=True):
         if doi.endswith(closing) and doi.count(closing) > doi.count(opening):
             doi, before = doi[:-1].rstrip(".,;"), before.removesuffix(opening)
     if not doi.isprintable():
@@ -62,6 +64,10 @@ def split_doi(text: str) -> tuple[str, str]:
 
 def is_author_list(text: str) -> bool:
     return bool(_AUTHORS.fullmatch(text) or _AUTHORS.fullmatch(text.rstrip(".")))
+
+
+def is_surname(text: str) -> bool:
+    return bool(re.fullmatch(SURNAME, text)) and not is_author_list(text)
 
 
 def first_surname(authors: str) -> str:
@@ -77,7 +83,7 @@ def _year_in(text: str) -> int | None:
 
 def _with_source(citation: Citation, text: str) -> Citation:
     """Share what follows the authors between the title and the journal."""
-    quoted = re.fullmatch(r"[\"“‘](.+?)[.,]?[\"”’][.,]? (.+)", text)
+    quoted = re.fullmatch(r"[\"'“‘](.+?)(?:[.,][\"'”’]|[\"'”’][.,]) (.+)", text)
     parts = quoted.groups() if quoted else re.split(r"(?<!\bvs)(?<!\b[A-Z])(?<!\bSt)\. |(?<=\?) ", text, maxsplit=1)
     title, journal = parts[0], "".join(parts[1:])
     year = citation.year or _year_in(journal) or _year_in(title)
@@ -97,5 +103,5 @@ def read_citation(text: str) -> Citation:
     if listed and (date := _LEADING_DATE.match(rest)):
         return _with_source(Citation(listed[0].rstrip(","), int(date["year"]), doi=doi), rest[date.end() :])
     if listed:
-        return _with_source(Citation(listed[0], doi=doi), rest)
+        return _with_source(Citation(listed[0].rstrip("."), doi=doi), rest)
     return Citation(year=_year_in(text), title=text.rstrip("."), doi=doi)

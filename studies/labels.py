@@ -2,10 +2,10 @@
 
 import re
 
-from references.citations import ET_AL, SURNAME, YEAR, Citation, first_surname, is_author_list, split_doi
+from references.citations import ET_AL, PARTICLE, SURNAME, YEAR, Citation, first_surname, is_author_list, split_doi
 
 LABEL_LENGTH = 100
-_NAME = rf"(?:{SURNAME}|[^\W\d_]+)"
+_NAME = rf"(?:{SURNAME}|(?:{PARTICLE} ){{0,3}}[^\W\d_]+)"
 AUTHOR_YEAR = re.compile(rf"(?P<name>{_NAME}(?: (?:&|and) {_NAME})?)(?:{ET_AL})?,? ?\(?(?P<year>{YEAR}[a-z]?)\b\)?\.?")
 
 

@@ -3,7 +3,7 @@ import unicodedata
 
 # What Word, Markdown and people put before an item. A bare number is left, as in "5 year survival" or "2.5 mg".
 LIST_MARKER = re.compile(
-    r"\s*(?:[•◦▪■●○‣·\uf0a7\uf0b7]\s*|[-–—*]\s+|o\t|\[\d{1,3}\]\s*|\(?\d{1,3}\)\s*|\d{1,3}\.(?!\d)\s*|\d{1,3}\t"
+    r"[\s\ufeff]*(?:[•◦▪■●○‣·\uf0a7\uf0b7]\s*|[-–—*]\s+|o\t|\[\d{1,3}\]\s*|\(?\d{1,3}\)\s*|\d{1,3}\.(?!\d)\s*|\d{1,3}\t"
     r"|\(?[a-z]\)\s+|[a-z]\.\t)"
 )
 

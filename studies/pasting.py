@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
-from references.citations import YEAR, Citation, is_author_list, read_citation, split_doi
+from references.citations import YEAR, Citation, is_author_list, is_surname, read_citation, split_doi
 from studies.labels import AUTHOR_YEAR, LABEL_LENGTH, as_label, suggest_label
 from studies.names import LIST_MARKER, tidy, without_marker
 
 MAX_LINES = 500
+MAX_COLUMNS = 100
 MAX_LINE_LENGTH = 5000
 MAX_LENGTH = 250_000
 
@@ -32,7 +33,6 @@ class UnreadableList(ValueError):
 
 @dataclass(frozen=True)
 class Line:
-    text: str
     label: str
     is_suggested: bool
     citation: Citation | None
@@ -60,7 +60,7 @@ def _is_header(cells: list[str]) -> bool:
 
 def _line(text: str, label: str, citation: Citation, other: tuple[str, ...] = ()) -> Line:
     suggested = "" if label else suggest_label(citation) or text[: LABEL_LENGTH - 10].strip()
-    return Line(text, label or suggested, not label, citation if citation != Citation() else None, other)
+    return Line(label or suggested, not label, citation if citation != Citation() else None, other)
 
 
 def _read_text(text: str) -> list[Line]:
@@ -127,7 +127,9 @@ def _read_cells(cells: list[str], headings: list[str]) -> Line:
             if getattr(citation, name) not in ("", None, value):
                 other.append(str(getattr(citation, name)))
             citation = replace(citation, **{name: value})
-    label = as_label(label) or label
+    if not label and year and citation == Citation(citation.authors, year) and is_surname(citation.authors):
+        label, citation = citation.authors, Citation(year=year)  # Only a surname and a year: a label in two cells.
+    label = as_label(without_marker(label)) or label
     if year and label and not citation.authors and not re.search(YEAR, label):
         label = as_label(f"{label} {year}") or label
     if label and citation == Citation(year=year) and str(year) in label:
@@ -148,13 +150,18 @@ def _entries(rows: list[list[str]]) -> list[list[str]]:
     entries: list[list[str]] = []
     under_marker = False
     for row in rows:
+        if not any(row):
+            under_marker = False
+            continue
         joined = "\t".join(map(tidy, row))
         is_marked = bool(LIST_MARKER.match(joined))
         cells = [cell for cell in map(tidy, without_marker(joined).split("\t")) if cell]
         if under_marker and not is_marked and len(cells) == 1 and _continues(entries[-1][0], cells[0]):
             entries[-1][0] += " " + cells[0]
             continue
-        if cells:
+        if all(map(AUTHOR_YEAR.fullmatch, cells)):  # The column headings of a table of studies.
+            entries += [[cell] for cell in cells]
+        else:
             entries.append(cells)
         under_marker = is_marked and len(cells) == 1
     return entries
@@ -167,6 +174,8 @@ def read_list(text: str) -> list[Line]:
     for number, row in enumerate(rows, 1):
         if sum(map(len, row)) > MAX_LINE_LENGTH:
             raise UnreadableList(f"Line {number} is over {MAX_LINE_LENGTH:,} characters. Put one study on each line.")
+        if len(row) > MAX_COLUMNS:
+            raise UnreadableList(f"Line {number} has over {MAX_COLUMNS} columns. Copy only labels and references.")
     filled = [cells for row in rows if any(cells := [tidy(cell) for cell in row])]
     headings = filled.pop(0) if filled and _is_header(filled[0]) else []
     _check_count(len(filled))

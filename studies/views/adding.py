@@ -27,6 +27,7 @@ def add(request: ReviewRequest, review: Review) -> HttpResponse:
         filled = [each.wanted() for each in reports if not each.is_blank()]
         if "more" in request.POST:
             reports = ReportFormSet(prefix="reports", initial=[*(each.wanted() for each in reports), {}])
+            reports.forms[-1].fields["authors"].widget.attrs["autofocus"] = True
         else:
             try:
                 unsaved = [Report(**fields) for fields in filled]

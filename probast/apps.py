@@ -2,6 +2,7 @@ from django.apps import AppConfig
 
 from consensus.instrument import Instrument, register
 from probast.definition import PROBAST
+from probast.hints import FACTS, hints
 from probast.rules import check, derive
 
 
@@ -9,4 +10,4 @@ class ProbastConfig(AppConfig):
     name = "probast"
 
     def ready(self) -> None:
-        register(Instrument(PROBAST, "Appraise", check, derive, reads="charms"))
+        register(Instrument(PROBAST, "Appraise", check, derive, reads="charms", hints=hints, facts=FACTS))

@@ -1,10 +1,115 @@
-from django.http import HttpResponse
-from django.shortcuts import render
+from dataclasses import replace
 
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+from msgspec import structs
+
+from consensus.agreed import agreed_data
+from consensus.agreed_types import AgreedReview
+from consensus.blinding import revealed_authors
+from exports.html_writer import to_html
+from exports.table import Table
 from reviews.access import ReviewRequest, for_members
 from reviews.models import Review
+from writeup.catalogue import DATA, EXPORTS, Export, File, Format, agreed_file, own_file
+
+PREVIEW_STUDIES = 12
+PREVIEW_ROWS = 8
 
 
 @for_members
+@require_safe
 def tables(request: ReviewRequest, review: Review) -> HttpResponse:
-    return render(request, "review.html")
+    data = agreed_data(review)
+    context = {
+        "review": review,
+        "is_empty": not _with_answers(data, None).studies,
+        "has_studies": bool(data.studies),
+        "left_out": _left_out(data),
+        "previews": [_preview(export, data) for export in EXPORTS.values()],
+        "authors": revealed_authors(review),
+        "own_formats": DATA.formats,
+    }
+    return render(request, "writeup/tables.html", context)
+
+
+@for_members
+@require_safe
+def table(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
+    export = _export(name)
+    data = agreed_data(review, export.forms)
+    context = {
+        "review": review,
+        "export": export,
+        "is_empty": not _with_answers(data, export.forms).studies,
+        "left_out": _left_out(data),
+        "tables": [(each, to_html(_first_rows(each))) for each in export.tables(data)],
+        "preview_rows": PREVIEW_ROWS,
+    }
+    return render(request, "writeup/table.html", context)
+
+
+@for_members
+@require_safe
+def download(request: ReviewRequest, review: Review, name: str, extension: str) -> HttpResponse:
+    export = _export(name)
+    format = _format(export, extension)
+    return _attachment(agreed_file(review, export, format), f"{review.slug}-{name}", format)
+
+
+@for_members
+@require_safe
+def download_own(request: ReviewRequest, review: Review, author: int, extension: str) -> HttpResponse:
+    person = get_object_or_404(revealed_authors(review), pk=author)
+    format = _format(DATA, extension)
+    name = f"{review.slug}-answers-{slugify(str(person), allow_unicode=True) or author}"
+    return _attachment(own_file(review, person, format), name, format)
+
+
+def _export(name: str) -> Export:
+    if name not in EXPORTS:
+        raise Http404
+    return EXPORTS[name]
+
+
+def _format(export: Export, extension: str) -> Format:
+    if format := export.format(extension):
+        return format
+    raise Http404
+
+
+def _attachment(file: File, name: str, format: Format) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{format.extension}")}
+    return HttpResponse(file.content, content_type=format.content_type, headers=headers)
+
+
+def _left_out(data: AgreedReview) -> list[tuple[str, list[str]]]:
+    return [(form.title, names) for key, form in data.forms.items() if (names := data.left_out(key))]
+
+
+def _with_answers(data: AgreedReview, forms: list[str] | None) -> AgreedReview:
+    keys = set(forms or data.forms)
+    studies = [study for study in data.studies if any(keys & each.forms.keys() for each in study.evaluations)]
+    return structs.replace(data, studies=studies)
+
+
+def _preview(export: Export, data: AgreedReview) -> dict[str, object]:
+    """The start of an export, so that the page stays small however large the review is."""
+    answered = _with_answers(data, export.forms).studies
+    found = export.tables(structs.replace(data, studies=answered[:PREVIEW_STUDIES]))
+    return {
+        "export": export,
+        "studies": len(answered),
+        "shown": min(len(answered), PREVIEW_STUDIES),
+        "sheets": found if export.sheets else [],
+        # Its notes would describe the preview, and not the review.
+        "html": "" if export.sheets else to_html(replace(found[0], notes=())),
+    }
+
+
+def _first_rows(table: Table) -> Table:
+    """Of a tidy sheet, which can have thousands. The one that describes the export is shown whole."""
+    return replace(table, rows=table.rows[:PREVIEW_ROWS]) if table.tidy and table.name != "about" else table

@@ -1,0 +1,218 @@
+"""Tables as an Excel workbook, a sheet each."""
+
+import io
+import textwrap
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from exports.table import Cell, Heading, Plain, Table, as_cell
+from exports.text import MOST_DECIMALS, as_text
+
+TONES = {"low": "#a8e0cd", "unclear": "#fbf3b0", "high": "#f2a477"}  # As in static/concord/site.css.
+
+# Excel's own limits.
+LONGEST_TEXT = 32_767  # In UTF-16 code units.
+MOST_DIGITS = 15
+TALLEST_ROW = 409
+CUT = " [Cut here: too long for an Excel cell. The CSV export has the whole text.]"
+
+# Widths are in characters, and heights in points.
+PAGE_WIDTH = 146  # Landscape A4 or Letter, within the margins, at full size.
+SMALLEST_SCALE = 0.7
+LINE_HEIGHT = 13
+
+Style = tuple[tuple[str, Any], ...]
+_BODY: Style = (("text_wrap", True), ("valign", "vcenter"), ("border", 1), ("border_color", "#c5c9d6"))
+_CENTRED: Style = (("align", "center"),)
+_HEADER: Style = (("bold", True), ("bg_color", "#e2e4ec"))
+_MAJOR: Style = (("bold", True), ("bg_color", "#f1f2f7"), ("valign", "vcenter"))
+_MINOR: Style = (("italic", True), ("valign", "vcenter"))
+_NOTE: Style = (("text_wrap", True), ("valign", "top"))
+
+
+def to_excel(tables: Iterable[Table]) -> bytes:
+    output = io.BytesIO()
+    options = {"in_memory": True, "default_format_properties": {"font_name": "Calibri", "font_size": 10}}
+    with Workbook(output, options) as workbook:
+        for table in tables:
+            (_write_tidy if table.tidy else _write_for_print)(workbook, table)
+    return output.getvalue()
+
+
+class _Sheet:
+    """A worksheet that writes text as text and numbers as numbers, whatever they look like."""
+
+    def __init__(self, workbook: Any, name: str, title: str) -> None:
+        self.format = lru_cache(maxsize=None)(lambda style: workbook.add_format(dict(style)) if style else None)
+        self.page = workbook.add_worksheet(name)
+        self.page.set_landscape()
+        self.page.set_paper(9)  # A4
+        self.page.set_margins(left=0.4, right=0.4, top=0.7, bottom=0.6)
+        # "&" starts a code in a header, which holds 255 characters.
+        self.page.set_header("&L&B" + textwrap.shorten(as_text(title), 120, placeholder="…").replace("&", "&&"))
+        self.page.set_footer("&RPage &P of &N")
+
+    def write(self, row: int, column: int, value: Plain, style: Style = (), marks: str = "") -> None:
+        text = as_text(value)
+        pattern = "@" if isinstance(value, str) or value is None else _number_pattern(text)
+        if marks or pattern not in ("@", "0"):
+            # A mark is part of the cell's format, so that its value can still be counted and filtered.
+            style = (*style, ("num_format", f'{pattern}"{marks}"' if marks else pattern))
+        form = self.format(style)
+        if not text:
+            self.page.write_blank(row, column, None, form)
+        elif pattern != "@":
+            self.page.write_number(row, column, float(text), form)
+        elif (text := _fitted(text)).startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would take such a string for its own rich-text XML, and write it unescaped.
+            self.page.write_rich_string(row, column, text[0], text[1], text[2:], *([form] if form else []))
+        else:
+            self.page.write_string(row, column, text, form)
+
+    def write_plain(self, rows: Iterable[Sequence[Plain]], start: int) -> None:
+        """Does what `write` does, without its overhead for ordinary text: a sheet can have 100,000 cells."""
+        write_string = self.page.write_string
+        for row, values in enumerate(rows, start):
+            for column, value in enumerate(values):
+                if value is None or value == "":
+                    continue
+                if isinstance(value, str) and len(value) < 1000 and value.isprintable() and value[0] != "<":
+                    write_string(row, column, value)
+                else:
+                    self.write(row, column, value)
+
+    def merge(self, row: int, column: int, span: int, style: Style) -> None:
+        if span > 1:
+            self.page.merge_range(row, column, row, column + span - 1, "", self.format(style))
+
+    def set_lines(self, row: int, lines: int) -> None:
+        """Excel does not fit a row's height to merged cells, so heights are worked out here."""
+        self.page.set_row(row, min(lines * LINE_HEIGHT + 3, TALLEST_ROW))
+
+    def write_notes(self, row: int, notes: Iterable[str], widths: Sequence[int]) -> None:
+        for note in notes:
+            lines = textwrap.wrap(as_text(note), sum(widths), break_on_hyphens=False)
+            # A long note takes several rows, since one row cannot run over a page.
+            for start in range(0, len(lines), 20):
+                piece = lines[start : start + 20]
+                self.merge(row, 0, len(widths), _NOTE)
+                self.write(row, 0, " ".join(piece), _NOTE)
+                self.set_lines(row, len(piece))
+                row += 1
+
+
+@lru_cache(maxsize=4096)
+def _number_pattern(printed: str) -> str:
+    """The format that shows a number as it was printed, or "@" (text) for one that Excel would alter."""
+    decimals = len(printed.partition(".")[2])
+    if "E" in printed or decimals > MOST_DECIMALS or len(Decimal(printed).as_tuple().digits) > MOST_DIGITS:
+        return "@"
+    return "0." + "0" * decimals if decimals else "0"
+
+
+def _fitted(text: str) -> str:
+    if len(text) * 2 <= LONGEST_TEXT or len(units := text.encode("utf-16-le")) <= 2 * LONGEST_TEXT:
+        return text
+    return units[: 2 * (LONGEST_TEXT - len(CUT))].decode("utf-16-le", errors="ignore") + CUT
+
+
+def _write_tidy(workbook: Any, table: Table) -> None:
+    sheet = _Sheet(workbook, table.name, table.title)
+    names = [cell.value for cell in table.head[0]]
+    rows: Sequence[Sequence[Any]] = table.rows
+    for column, name in enumerate(names):
+        longest = max((len(as_text(row[column])) for row in rows[:100]), default=0)
+        sheet.page.set_column(column, column, max(len(as_text(name)) + 4, min(longest + 1, 50)))
+        sheet.write(0, column, name, _HEADER)
+    sheet.write_plain(rows, 1)
+    sheet.page.freeze_panes(1, 0)
+    sheet.page.repeat_rows(0)
+    sheet.page.autofilter(0, 0, len(rows), len(names) - 1)
+
+
+def _write_for_print(workbook: Any, table: Table) -> None:
+    sheet = _Sheet(workbook, table.name, table.title)
+    widths = _column_widths(table)
+    sheet.page.hide_gridlines(2)
+    for column, width in enumerate(widths):
+        sheet.page.set_column(column, column, width)
+
+    for number, row in enumerate([*table.head, *table.rows]):
+        if isinstance(row, Heading):
+            for column in range(len(widths)):
+                sheet.write(number, column, None if column else row.text, _MINOR if row.minor else _MAJOR)
+            sheet.set_lines(number, 1)
+        else:
+            _write_row(sheet, number, map(as_cell, row), widths, _HEADER if number < len(table.head) else ())
+
+    sheet.page.freeze_panes(len(table.head), 1)
+    sheet.page.repeat_rows(0, len(table.head) - 1)
+    below = len(table.head) + len(table.rows) + 1
+    notes = [str(note) for note in table.notes]
+    if breaks := _page_breaks(table.head[0], widths):
+        sheet.page.set_print_scale(round(SMALLEST_SCALE * 100))
+        sheet.page.set_v_pagebreaks(breaks)
+        sheet.page.repeat_columns(0)
+        sheet.page.print_across()
+        # The first column is on every page, and so is the key. Notes there would be printed as many times.
+        sheet.write_notes(below, [table.key + (" See also the next sheet's notes." if notes else "")], widths[:1])
+        if notes:
+            apart = _Sheet(workbook, f"{table.name[:25]}-notes", table.title)
+            apart.page.set_column(0, 0, PAGE_WIDTH)
+            apart.page.fit_to_pages(1, 0)
+            apart.write_notes(0, notes, [PAGE_WIDTH])
+    else:
+        sheet.page.fit_to_pages(1, 0)
+        sheet.write_notes(below, [table.key, *notes], widths)
+
+
+def _write_row(sheet: _Sheet, row: int, cells: Iterable[Cell], widths: Sequence[int], extra: Style) -> None:
+    column, lines = 0, 1
+    for cell in cells:
+        style = _BODY + extra + (_CENTRED if column else ())
+        if cell.strong:
+            style += (("bold", True),)
+        if cell.tone:
+            style += (("bg_color", TONES[cell.tone]),)
+        sheet.merge(row, column, cell.span, style)
+        sheet.write(row, column, cell.value, style, cell.marks)
+        lines = max(lines, _lines(_shown(cell), sum(widths[column : column + cell.span])))
+        column += cell.span
+    sheet.set_lines(row, lines)
+
+
+def _shown(cell: Cell) -> str:
+    return as_text(cell.value) + cell.marks
+
+
+@lru_cache(maxsize=1024)
+def _lines(text: str, width: int) -> int:
+    return sum(len(textwrap.wrap(line, width + 1)) or 1 for line in text.split("\n"))
+
+
+def _column_widths(table: Table) -> list[int]:
+    """The first column fits its labels. The others are equal, and as narrow as their words allow."""
+    rows = [[Cell(row.text)] if isinstance(row, Heading) else row for row in (*table.head, *table.rows)]
+    first = max(len(_shown(as_cell(row[0]))) for row in rows)
+    texts = {_shown(as_cell(entry)) for row in rows for entry in row[1:]}
+    word = max((len(word) for text in texts for word in text.replace("-", "- ").split()), default=0)
+    longest = max(map(len, texts), default=0)
+    # The unit is the width of a digit, and letters are narrower on average.
+    return [min(first, 50), *[max(9, min(word - 1, 14), min(longest // 4, 24))] * (table.width - 1)]
+
+
+def _page_breaks(top: Sequence[Cell], widths: Sequence[int]) -> list[int]:
+    """The columns that start a new page. A merged header is kept whole, unless it alone is wider than a page."""
+    if len(widths) < 2:
+        return []
+    per_page = int((PAGE_WIDTH / SMALLEST_SCALE - widths[0]) / (widths[1] + 1))  # A column is padded by about one.
+    starts = list(accumulate(cell.span for cell in top))
+    breaks = [1]
+    while (limit := breaks[-1] + per_page) < len(widths):
+        breaks.append(max((start for start in starts if breaks[-1] < start <= limit), default=limit))
+    return breaks[1:]

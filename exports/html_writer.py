@@ -1,0 +1,47 @@
+"""A table as an HTML fragment, styled by static/concord/tables.css."""
+
+from html import escape
+
+from exports.table import Cell, Heading, Plain, Row, Table, as_cell
+from exports.text import as_text
+
+
+def to_html(table: Table) -> str:
+    title = _text(table.title)
+    head = "".join("<tr>" + "".join(map(_header, row)) + "</tr>" for row in table.head)
+    body = "".join(_heading(row, table.width) if isinstance(row, Heading) else _row(row) for row in table.rows)
+    notes = "".join(f"<li>{_text(str(note))}</li>" for note in (table.key, *table.notes) if note)
+    return (
+        f'<div class="sheet{" sheet-tidy" if table.tidy else ""}" role="region" aria-label="{title}" tabindex="0">'
+        f'<table><caption class="visually-hidden">{title}</caption><thead>{head}</thead><tbody>{body}</tbody></table>'
+        "</div>" + (f'<ul class="sheet-notes">{notes}</ul>' if notes else "")
+    )
+
+
+def _text(value: Plain) -> str:
+    return escape(as_text(value))
+
+
+def _content(cell: Cell) -> str:
+    text = f"<strong>{_text(cell.value)}</strong>" if cell.strong else _text(cell.value)
+    return text + (f"<sup>{_text(cell.marks)}</sup>" if cell.marks else "")
+
+
+def _header(cell: Cell) -> str:
+    span = f' colspan="{cell.span}"' if cell.span > 1 else ""
+    return f'<th scope="col"{span}>{_content(cell)}</th>'
+
+
+def _heading(row: Heading, width: int) -> str:
+    rest = f'<td colspan="{width - 1}"></td>' if width > 1 else ""
+    return f'<tr class="heading-{"minor" if row.minor else "major"}"><th scope="row">{_text(row.text)}</th>{rest}</tr>'
+
+
+def _row(row: Row) -> str:
+    name, *cells = map(as_cell, row)
+    return f'<tr><th scope="row">{_content(name)}</th>{"".join(map(_cell, cells))}</tr>'
+
+
+def _cell(cell: Cell) -> str:
+    tone = f' class="tone-{escape(cell.tone)}"' if cell.tone else ""
+    return f"<td{tone}>{_content(cell)}</td>"

@@ -1,0 +1,33 @@
+"""What every output says about itself: how the work was done, what is left out, and where the data came from."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from consensus.agreed_types import AgreedReview
+from exports.table import Note
+
+
+def provenance(data: AgreedReview, forms: list[str], *, own: bool = False) -> Iterator[Note]:
+    """`own` is for one reviewer's own answers, which are left out until they are revealed."""
+    for key in forms:
+        title = data.forms[key].title
+        if names := data.left_out(key):
+            reason = f"this reviewer has no revealed {title} answers" if own else f"{title} is not agreed yet"
+            yield Note(f"Left out, because {reason}: {'; '.join(names)}.")
+        if how := _how(data, key):
+            yield Note(f"How {title} was completed. {how}")
+    if data.source:
+        yield Note(f"Source: {data.source}")
+
+
+def _how(data: AgreedReview, form: str) -> str:
+    """Names the studies done in each way, except for the commonest way, which is counted."""
+    labels = defaultdict(list)
+    for study in data.studies:
+        if how := study.how.get(form):
+            labels[how.rstrip(".")].append(study.label)
+    if not labels:
+        return ""
+    *rarer, (commonest, studies) = sorted(labels.items(), key=lambda way: len(way[1]))
+    counted = f"{'the other' if rarer else 'all'} {len(studies)} studies" if len(studies) > 1 else studies[0]
+    return " ".join([*(f"{how} ({'; '.join(names)})." for how, names in rarer), f"{commonest} ({counted})."])

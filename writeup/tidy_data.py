@@ -1,0 +1,203 @@
+"""The `data` export: every answer, laid out for pandas or R. The forms' definitions decide the sheets and columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
+
+from consensus.agreed_types import AgreedReview
+from consensus.definition import Form, Item, Section
+from consensus.values import Cells, State
+from exports.table import Note, Plain, Table, tidy_table
+from extraction.charms import CHARMS
+from probast.definition import PROBAST
+from writeup.long_data import ANSWER_COLUMNS, answer_rows
+from writeup.provenance import provenance
+from writeup.variables import IDENTITY, Holder, Variable, holders, identity, readable, variables
+
+NOT_ASKED = "Not asked"
+SHEET_NAMES = {PROBAST.key: "ratings"}  # Any other form's sheet is named by its key.
+NOTE_COLUMNS = ("study_id", "study", "evaluation_id", "row_id", "variable", "note", "quotation", "source", "flags")
+CODEBOOK_COLUMNS = ("sheet", "column", "form", "section", "item", "label", "type", "options", "asked", "guidance")
+CONVENTIONS = (
+    "Join the sheets on study_id, evaluation_id and row_id.",
+    "An empty cell is no answer. Not reported, Unclear and Not applicable are answers that the reviewers gave.",
+    "A number's column holds only numbers. The column after it, ending in _state, holds any such answer.",
+    f"{NOT_ASKED} marks an item that belongs only to the other type of evaluation.",
+    "Several choices are separated by semicolons.",
+    "So that pandas and R do not drop them, None is written none, and text such as NA is put in quotation marks.",
+    "In CSV, text that starts with =, +, - or @ has an apostrophe put before it, so that no spreadsheet runs it.",
+)
+
+
+@dataclass
+class _Sheet:
+    name: str
+    title: str
+    fixed: dict[str, str]  # The columns that hold no item, with their descriptions.
+    sections: list[tuple[Form, Section, list[Variable]]] = field(default_factory=list)
+    rows: list[list[Plain]] = field(default_factory=list)
+
+    def codebook(self) -> Iterator[list[Plain]]:
+        """A row of `CODEBOOK_COLUMNS` for each column."""
+        for name, label in self.fixed.items():
+            yield [self.name, name, None, None, None, label, None, None, None, None]
+        for form, section, in_section in self.sections:
+            for variable in in_section:
+                item = variable.item
+                origin = [form.key, section.key, None if variable.compute else item.key]
+                options = "; ".join(f"{option.code} = {readable(option.label)}" for option in item.options)
+                described = [readable(item.title), item.kind.value, options, _asked(section, item), item.help]
+                yield [self.name, variable.name, *origin, *described]
+                if variable.is_number:
+                    states = "; ".join([*(state.label for state in State if state.label), NOT_ASKED])
+                    described = [f"Why {variable.name} has no number", "state", states, "", "Both empty: no answer."]
+                    yield [self.name, f"{variable.name}_state", *origin, *described]
+
+    def table(self) -> Table:
+        return tidy_table(self.name, self.title, [str(row[1]) for row in self.codebook()], self.rows)
+
+
+def sheets(data: AgreedReview, reviewer: str = "") -> list[Table]:
+    """`reviewer` names the person whose own answers these are, if they are not the agreed ones."""
+    found = [_studies(data)]
+    for form in data.forms.values():
+        by_section = variables(form)
+        sections = [(form, section, by_section[section.key]) for section in form.sections]
+        single = [each for each in sections if not each[1].repeats and not each[1].per_study]
+        found.append(_evaluations(data, single) if form.key == CHARMS.key else _other_form(data, form, single))
+        found += [_repeating(data, *each) for each in sections if each[1].repeats]
+    found.append(_notes(data))
+    codebook = [row for sheet in found for row in sheet.codebook()]
+    about = [
+        ["Review", readable(data.title)],
+        *(["Contents", note.text] for note in _contents(data, reviewer)),
+        *(["Convention", text] for text in CONVENTIONS),
+    ]
+    return [
+        *(sheet.table() for sheet in found),
+        tidy_table("codebook", "What each column holds", CODEBOOK_COLUMNS, codebook),
+        tidy_table("about", "What this export holds, and how to read it", ["topic", "text"], about),
+    ]
+
+
+def long_table(data: AgreedReview, reviewer: str = "") -> Table:
+    table = tidy_table("data", data.title, list(ANSWER_COLUMNS), list(answer_rows(data)))
+    return replace(table, notes=_contents(data, reviewer))
+
+
+def _contents(data: AgreedReview, reviewer: str) -> list[Note]:
+    whose = f"The revealed answers of {reviewer}, not the agreed ones." if reviewer else "The agreed answers."
+    notes = [Note(whose), *provenance(data, list(data.forms), own=bool(reviewer))]
+    disputed = [
+        f"{study.label} ({each.model}, {each.kind})"
+        for study in data.studies
+        for each in study.evaluations
+        if each.disputed
+    ]
+    return [*notes, Note(f"Disputed evaluations: {'; '.join(disputed)}.")] if disputed else notes
+
+
+def _studies(data: AgreedReview) -> _Sheet:
+    fixed = {"study_id": IDENTITY["study_id"], "study": IDENTITY["study"], "reports": "Citations, one a line"}
+    fixed |= {f"{key}_how": f"How {form.title} was completed. Empty until it is" for key, form in data.forms.items()}
+    sheet = _Sheet("studies", "A row for each included study", fixed)
+    for form in data.forms.values():
+        by_section = variables(form)
+        sheet.sections += [(form, s, by_section[s.key]) for s in form.sections if s.per_study and not s.repeats]
+    for study in data.studies:
+        row: list[Plain] = [study.id, readable(study.label), readable("\n".join(study.reports))]
+        row += [study.how.get(key) for key in data.forms]
+        for form, section, in_section in sheet.sections:
+            part = study.forms.get(form.key)
+            row += _single(Holder(study, None, part) if part else None, section, in_section)
+        sheet.rows.append(row)
+    return sheet
+
+
+def _evaluations(data: AgreedReview, sections: list[tuple[Form, Section, list[Variable]]]) -> _Sheet:
+    """Every evaluation, even one with no answers yet, so that the other sheets can always be joined to it."""
+    fixed = IDENTITY | {
+        "model_id": "Identifies the prediction model across studies",
+        "model_source": "Where a model from outside the review was published",
+        "validation_cohort": "Tells one study's validations of a model apart",
+        "disputed": "Yes while the evaluation's place in the outline is in dispute",
+    }
+    fixed |= {f"{key}_included": f"Whether its {form.title} answers are here" for key, form in data.forms.items()}
+    sheet = _Sheet("evaluations", "A row for each development or validation of a model", fixed, sections)
+    for study in data.studies:
+        for each in study.evaluations:
+            row: list[Plain] = [*identity(study, each), each.model_id, readable(each.outside_source)]
+            row += [readable(each.cohort), _yes_no(each.disputed), *(_yes_no(key in each.forms) for key in data.forms)]
+            for form, section, in_section in sections:
+                part = each.forms.get(form.key)
+                row += _single(Holder(study, each, part) if part else None, section, in_section)
+            sheet.rows.append(row)
+    return sheet
+
+
+def _other_form(data: AgreedReview, form: Form, sections: list[tuple[Form, Section, list[Variable]]]) -> _Sheet:
+    sheet = _Sheet(SHEET_NAMES.get(form.key, form.key), f"{form.title}: a row for each evaluation", IDENTITY, sections)
+    for holder in holders(data, form.key):
+        if holder.evaluation:
+            answers = (entry for _, section, each in sections for entry in _single(holder, section, each))
+            sheet.rows.append([*identity(holder.study, holder.evaluation), *answers])
+    return sheet
+
+
+def _repeating(data: AgreedReview, form: Form, section: Section, in_section: list[Variable]) -> _Sheet:
+    fixed = IDENTITY | {"row_id": ANSWER_COLUMNS["row_id"]}
+    sheet = _Sheet(section.key, f"A row for each {section.row_name or 'entry'}", fixed, [(form, section, in_section)])
+    for holder in holders(data, form.key):
+        names = identity(holder.study, holder.evaluation)
+        for row_id, cells in holder.rows(section):
+            sheet.rows.append([*names, row_id, *_entries(holder, section, in_section, cells)])
+    return sheet
+
+
+def _notes(data: AgreedReview) -> _Sheet:
+    pick = itemgetter(*map(list(ANSWER_COLUMNS).index, NOTE_COLUMNS))
+    rows = [list(pick(row)) for row in answer_rows(data, only_remarkable=True)]
+    fixed = {name: ANSWER_COLUMNS[name] for name in NOTE_COLUMNS}
+    return _Sheet("notes", "Notes, quotations, sources and flags", fixed, rows=rows)
+
+
+def _single(holder: Holder | None, section: Section, in_section: Sequence[Variable]) -> list[Plain]:
+    if holder is None:
+        return [None] * sum(1 + variable.is_number for variable in in_section)
+    [(_, cells)] = holder.rows(section)
+    return _entries(holder, section, in_section, cells)
+
+
+def _entries(holder: Holder, section: Section, in_section: Sequence[Variable], cells: Cells) -> list[Plain]:
+    """One column for each variable, and a second for the state of a number."""
+    entries: list[Plain] = []
+    for variable in in_section:
+        item = variable.item
+        content: Plain = None
+        state = None
+        if (section.only or item.only) and not holder.is_asked(section, item):
+            state = NOT_ASKED
+        elif (value := variable.compute(holder.part.values) if variable.compute else cells.get(item.key)) is not None:
+            if value.state is State.GIVEN:
+                content = variable.content(value)
+            else:
+                state = value.state.label
+        if variable.is_number:
+            entries += content, state
+        else:
+            entries.append(state if content is None else content)
+    return entries
+
+
+def _asked(section: Section, item: Item) -> str:
+    only = item.only or section.only
+    conditions = [f"{only.label} only"] if only else []
+    if item.when:
+        conditions.append(f"When {item.when.item} is {' or '.join(item.when.codes)}")
+    if item.optional:
+        conditions.append("Optional")
+    return ". ".join(conditions)
+
+
+def _yes_no(is_so: bool) -> str:
+    return "Yes" if is_so else "No"

@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import accumulate
@@ -22,10 +22,12 @@ TALLEST_ROW = 409
 CUT = " [Cut here: too long for an Excel cell. The CSV export has the whole text.]"
 
 # Widths are in characters, and heights in points.
-PAGE_WIDTH = 146  # Landscape A4 or Letter, within the margins, at full size.
-SMALLEST_SCALE = 0.7
+PAGE_WIDTH = 140  # Landscape A4, within the margins, at full size.
+WIDEST_PAGE = 208  # What fits at about 70%. A wider table is split.
+SPLIT_SCALE = 64  # Percent. It leaves slack, since programs differ in how wide they make a column.
 LINE_HEIGHT = 13
 
+Call = tuple[Callable[..., object], tuple[object, ...]]  # A worksheet's method, and its arguments after the place.
 Style = tuple[tuple[str, Any], ...]
 _BODY: Style = (("text_wrap", True), ("valign", "vcenter"), ("border", 1), ("border_color", "#c5c9d6"))
 _CENTRED: Style = (("align", "center"),)
@@ -37,7 +39,8 @@ _NOTE: Style = (("text_wrap", True), ("valign", "top"))
 
 def to_excel(tables: Iterable[Table]) -> bytes:
     output = io.BytesIO()
-    options = {"in_memory": True, "default_format_properties": {"font_name": "Calibri", "font_size": 10}}
+    # Arial, or a font of the same widths, is on every system: with a substitute, pages would break elsewhere.
+    options = {"in_memory": True, "default_format_properties": {"font_name": "Arial", "font_size": 10}}
     with Workbook(output, options) as workbook:
         for table in tables:
             (_write_tidy if table.tidy else _write_for_print)(workbook, table)
@@ -48,7 +51,7 @@ class _Sheet:
     """A worksheet that writes text as text and numbers as numbers, whatever they look like."""
 
     def __init__(self, workbook: Any, name: str, title: str) -> None:
-        self.format = lru_cache(maxsize=None)(lambda style: workbook.add_format(dict(style)) if style else None)
+        self.format = lru_cache(maxsize=None)(lambda style: workbook.add_format(dict(style)))
         self.page = workbook.add_worksheet(name)
         self.page.set_landscape()
         self.page.set_paper(9)  # A4
@@ -58,33 +61,39 @@ class _Sheet:
         self.page.set_footer("&RPage &P of &N")
 
     def write(self, row: int, column: int, value: Plain, style: Style = (), marks: str = "") -> None:
+        method, arguments = self._call_for(value, style, marks)
+        method(row, column, *arguments)
+
+    def write_plain(self, rows: Iterable[Sequence[Plain]], start: int) -> None:
+        """Prepares each distinct value once, since a sheet can have 100,000 cells."""
+        # Numbers are known by their digits, since 0.720 and 0.72 would be one key.
+        texts: dict[str, Call] = {}
+        numbers: dict[str, Call] = {}
+        for row, values in enumerate(rows, start):
+            for column, value in enumerate(values):
+                if value is None:
+                    continue
+                calls, key = (texts, value) if isinstance(value, str) else (numbers, str(value))
+                if key:
+                    method, arguments = calls.get(key) or calls.setdefault(key, self._call_for(value, (), ""))
+                    method(row, column, *arguments)
+
+    def _call_for(self, value: Plain, style: Style, marks: str) -> Call:
         text = as_text(value)
         pattern = "@" if isinstance(value, str) or value is None else _number_pattern(text)
         if marks or pattern not in ("@", "0"):
             # A mark is part of the cell's format, so that its value can still be counted and filtered.
             style = (*style, ("num_format", f'{pattern}"{marks}"' if marks else pattern))
-        form = self.format(style)
+        form = [self.format(style)] if style else []
         if not text:
-            self.page.write_blank(row, column, None, form)
-        elif pattern != "@":
-            self.page.write_number(row, column, float(text), form)
-        elif (text := _fitted(text)).startswith("<r>") and text.endswith("</r>"):
+            return self.page.write_blank, (None, *form)
+        if pattern != "@":
+            return self.page.write_number, (float(text), *form)
+        text = _fitted(text)
+        if text.startswith("<r>") and text.endswith("</r>"):
             # XlsxWriter would take such a string for its own rich-text XML, and write it unescaped.
-            self.page.write_rich_string(row, column, text[0], text[1], text[2:], *([form] if form else []))
-        else:
-            self.page.write_string(row, column, text, form)
-
-    def write_plain(self, rows: Iterable[Sequence[Plain]], start: int) -> None:
-        """Does what `write` does, without its overhead for ordinary text: a sheet can have 100,000 cells."""
-        write_string = self.page.write_string
-        for row, values in enumerate(rows, start):
-            for column, value in enumerate(values):
-                if value is None or value == "":
-                    continue
-                if isinstance(value, str) and len(value) < 1000 and value.isprintable() and value[0] != "<":
-                    write_string(row, column, value)
-                else:
-                    self.write(row, column, value)
+            return self.page.write_rich_string, (text[0], text[1], text[2:], *form)
+        return self.page.write_string, (text, *form)
 
     def merge(self, row: int, column: int, span: int, style: Style) -> None:
         if span > 1:
@@ -106,7 +115,6 @@ class _Sheet:
                 row += 1
 
 
-@lru_cache(maxsize=4096)
 def _number_pattern(printed: str) -> str:
     """The format that shows a number as it was printed, or "@" (text) for one that Excel would alter."""
     decimals = len(printed.partition(".")[2])
@@ -155,10 +163,9 @@ def _write_for_print(workbook: Any, table: Table) -> None:
     below = len(table.head) + len(table.rows) + 1
     notes = [str(note) for note in table.notes]
     if breaks := _page_breaks(table.head[0], widths):
-        sheet.page.set_print_scale(round(SMALLEST_SCALE * 100))
+        sheet.page.set_print_scale(SPLIT_SCALE)
         sheet.page.set_v_pagebreaks(breaks)
         sheet.page.repeat_columns(0)
-        sheet.page.print_across()
         # The first column is on every page, and so is the key. Notes there would be printed as many times.
         sheet.write_notes(below, [table.key + (" See also the next sheet's notes." if notes else "")], widths[:1])
         if notes:
@@ -210,7 +217,7 @@ def _page_breaks(top: Sequence[Cell], widths: Sequence[int]) -> list[int]:
     """The columns that start a new page. A merged header is kept whole, unless it alone is wider than a page."""
     if len(widths) < 2:
         return []
-    per_page = int((PAGE_WIDTH / SMALLEST_SCALE - widths[0]) / (widths[1] + 1))  # A column is padded by about one.
+    per_page = int((WIDEST_PAGE - widths[0]) / (widths[1] + 1))  # A column is padded by about one.
     starts = list(accumulate(cell.span for cell in top))
     breaks = [1]
     while (limit := breaks[-1] + per_page) < len(widths):

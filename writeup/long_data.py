@@ -54,6 +54,8 @@ def _rows(
             continue
         # A table with no rows can still be flagged.
         for row_id, cells in holder.rows(section) or [("", {})]:
+            if only_remarkable and not flags and not any(map(_is_remarkable, cells.values())):
+                continue
             for variable in by_section[section.key]:
                 key = variable.item.key
                 if variable.compute:

@@ -28,7 +28,7 @@ def tables(request: ReviewRequest, review: Review) -> HttpResponse:
         "review": review,
         "is_empty": not _with_answers(data, None).studies,
         "has_studies": bool(data.studies),
-        "left_out": _left_out(data),
+        "left_out": _left_out(data, None),
         "previews": [_preview(export, data) for export in EXPORTS.values()],
         "authors": revealed_authors(review),
         "own_formats": DATA.formats,
@@ -45,7 +45,7 @@ def table(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
         "review": review,
         "export": export,
         "is_empty": not _with_answers(data, export.forms).studies,
-        "left_out": _left_out(data),
+        "left_out": _left_out(data, export.forms),
         "tables": [(each, to_html(_first_rows(each))) for each in export.tables(data)],
         "preview_rows": PREVIEW_ROWS,
     }
@@ -86,8 +86,8 @@ def _attachment(file: File, name: str, format: Format) -> HttpResponse:
     return HttpResponse(file.content, content_type=format.content_type, headers=headers)
 
 
-def _left_out(data: AgreedReview) -> list[tuple[str, list[str]]]:
-    return [(form.title, names) for key, form in data.forms.items() if (names := data.left_out(key))]
+def _left_out(data: AgreedReview, forms: list[str] | None) -> list[tuple[str, list[str]]]:
+    return [(data.forms[key].title, names) for key in forms or data.forms if (names := data.left_out(key))]
 
 
 def _with_answers(data: AgreedReview, forms: list[str] | None) -> AgreedReview:
@@ -105,9 +105,13 @@ def _preview(export: Export, data: AgreedReview) -> dict[str, object]:
         "studies": len(answered),
         "shown": min(len(answered), PREVIEW_STUDIES),
         "sheets": found if export.sheets else [],
-        # Its notes would describe the preview, and not the review.
-        "html": "" if export.sheets else to_html(replace(found[0], notes=())),
+        "html": "" if export.sheets else to_html(_with_marked_notes(found[0])),
     }
+
+
+def _with_marked_notes(table: Table) -> Table:
+    """A preview's other notes would describe its own few studies, and not the review."""
+    return replace(table, notes=[note for note in table.notes if note.mark])
 
 
 def _first_rows(table: Table) -> Table:

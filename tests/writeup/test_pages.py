@@ -22,6 +22,7 @@ def test_a_page_names_what_is_left_out(cast, appraised, page):
     text = client_of(cast.viewer).get(TABLES + page).text
     assert "Müller 2020" in text
     assert "Left out until PROBAST is agreed:</strong> Pending 2021" in text
+    assert ("Left out until CHARMS" in text) != page.startswith("risk-of-bias")
 
 
 def test_a_viewer_downloads_every_file_and_an_outsider_none(cast, appraised):

@@ -52,6 +52,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     only: EvaluationKind | None = None
     when: Condition | None = None
     optional: bool = False  # Not counted as unanswered when it is empty.
+    in_view: bool = False  # In a row, an optional item is folded away while it is empty, unless this is set.
     takes_states: bool = True  # Offers "Not reported", "Unclear" and "Not applicable".
     settled_with: str = ""  # An earlier item that this one is reconciled with: an interval with its estimate.
     rests_on: tuple[str, ...] = ()  # Items of plain sections. When one changes, this one is asked again.

@@ -1,15 +1,36 @@
 from django.http import HttpResponse
 from django.urls import path
 
+from consensus.views import agreed, answers, decisions, history, reconcile, rows, sheet
+
 app_name = "consensus"
 urlpatterns = [
     path("studies/", lambda request, slug: HttpResponse(), name="studies"),
     path("studies/<int:pk>/", lambda request, slug, pk: HttpResponse(), name="study"),
     path("studies/assign/", lambda request, slug: HttpResponse(), name="assign"),
     # Sheets
-    path("studies/sheets/<int:pk>/", lambda request, slug, pk: HttpResponse(), name="sheet"),
+    path("studies/sheets/<int:pk>/", sheet.sheet, name="sheet"),
+    path("studies/sheets/<int:pk>/submit/", sheet.submit, name="submit"),
+    path("studies/sheets/<int:pk>/withdraw/", sheet.withdraw, name="withdraw"),
+    path("studies/sheets/<int:pk>/save/", answers.save, name="save"),
+    path("studies/sheets/<int:pk>/unfold/", answers.unfold, name="unfold"),
+    path("studies/sheets/<int:pk>/not-reported/", answers.not_reported, name="not_reported"),
+    path("studies/sheets/<int:pk>/copy/", answers.copy, name="copy"),
+    path("studies/sheets/<int:pk>/rows/add/", rows.add_row, name="add_row"),
+    path("studies/sheets/<int:pk>/rows/paste/", rows.paste_rows, name="paste_rows"),
     # Reconciliation
-    path("studies/rounds/<int:pk>/", lambda request, slug, pk: HttpResponse(), name="reconcile"),
-    path("studies/forms/<int:pk>/", lambda request, slug, pk: HttpResponse(), name="agreed"),
-    path("studies/forms/<int:pk>/history/", lambda request, slug, pk: HttpResponse(), name="history"),
+    path("studies/rounds/<int:pk>/", reconcile.reconcile, name="reconcile"),
+    path("studies/rounds/<int:pk>/same/", reconcile.same, name="same"),
+    path("studies/rounds/<int:pk>/card/", reconcile.card, name="card"),
+    path("studies/rounds/<int:pk>/decide/", decisions.decide, name="decide"),
+    path("studies/rounds/<int:pk>/decide-many/", decisions.decide_many, name="decide_many"),
+    path("studies/rounds/<int:pk>/comment/", decisions.comment, name="comment"),
+    path("studies/rounds/<int:pk>/refer/", decisions.refer_the_rest, name="refer_the_rest"),
+    path("studies/rounds/<int:pk>/sign-off/", decisions.sign_off, name="sign_off"),
+    path("studies/rounds/<int:pk>/waive/", decisions.waive, name="waive"),
+    path("studies/rounds/<int:pk>/cancel/", agreed.cancel_correction, name="cancel_correction"),
+    # Agreed answers
+    path("studies/forms/<int:pk>/", agreed.agreed, name="agreed"),
+    path("studies/forms/<int:pk>/reopen/", agreed.reopen, name="reopen"),
+    path("studies/forms/<int:pk>/history/", history.history, name="history"),
 ]

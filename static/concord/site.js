@@ -7,6 +7,11 @@ export function warn(message) {
   toast.hidden = false;
 }
 
+/** Read afresh each time, since signing in again in another tab changes it. */
+export function csrfToken() {
+  return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+}
+
 /** Whether a key press belongs to a text box, a dialog or the browser, and so is no shortcut. */
 export function isTyping(event) {
   const typed = "textarea, select, input:not([type=radio], [type=checkbox]), dialog *";
@@ -18,6 +23,13 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   warn(isText ? xhr.responseText : "That was not saved. Reload the page, and try again.");
 });
 document.addEventListener("htmx:sendError", () => warn("Concord cannot be reached, so that was not saved. Try again."));
+document.addEventListener("htmx:beforeSwap", (event) => {
+  // A fragment never holds a whole page, so this is the sign-in page that an ended session leads to.
+  if (!event.detail.xhr.responseURL.includes("?next=")) return;
+  event.preventDefault();
+  warn("You are signed out, so that was not saved. Sign in again in another tab, then try once more.");
+});
+document.addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
 document.addEventListener("htmx:beforeRequest", () => (toast.hidden = true));
 
 document.addEventListener("click", ({ target }) => {

@@ -49,6 +49,7 @@ function update(entry, { asked, html, notices, pages }) {
     }
     previous = document.getElementById(id) ?? previous;
   }
+  entry.querySelector("[data-unfold]")?.toggleAttribute("hidden", box.children.length >= asked.length);
   for (const field of sheet.querySelectorAll(".field")) {
     const [slot, wanted] = [field.querySelector(".notices"), notices[field.id] ?? ""];
     if (slot.innerHTML !== wanted) slot.innerHTML = wanted;

@@ -4,6 +4,7 @@ import { isTyping } from "./site.js";
 
 const cards = () => [...document.querySelectorAll(".difference")];
 let currentId = null;
+let sentId = null; // The card whose typed value or referral is on its way. It may be refused, so it stays current.
 
 function mark(card) {
   currentId = card.id;
@@ -30,12 +31,16 @@ document.addEventListener("focusin", ({ target }) => target.closest(".difference
 // Move on as the decision is sent, so that quick keys never wait for the server. A refusal is shown as a message.
 document.addEventListener("htmx:beforeSend", ({ target, detail }) => {
   const action = detail.requestConfig.triggeringEvent?.submitter?.value;
-  if (target.matches(".difference") && ["first", "second", "both", "keep", "drop"].includes(action)) goOn(target);
+  if (!target.matches(".difference")) return;
+  if (["first", "second", "both", "keep", "drop"].includes(action)) goOn(target);
+  else if (["other", "refer"].includes(action)) sentId = target.id;
 });
 
 document.addEventListener("htmx:load", ({ target }) => {
   if (!target.matches(".difference")) return;
   if (target.id === currentId || target.querySelector(".card-form")) goTo(target);
+  if (target.id === currentId && target.id === sentId && !target.matches(".needs-me")) goOn(target);
+  if (target.id === sentId) sentId = null;
 });
 
 // A typed value and "Not reported" exclude each other.

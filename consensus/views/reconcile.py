@@ -57,6 +57,7 @@ def standing(request: ReviewRequest, desk: Desk) -> dict[str, Any]:
         "total": len(differences),
         "settled": sum(not (topic.needs_pair or topic.needs_third) for topic in differences),
         "one_sided": sum(topic.status is Status.OPEN and is_one_sided(topic) for topic in differences),
+        "step": round_.decisions.count(),
         "revision": revision_of(round_),
         "signers": User.objects.filter(pk__in=can_sign),
         "can_sign": request.user.pk in can_sign and request.member.can_work,

@@ -43,6 +43,12 @@ document.addEventListener("htmx:load", ({ target }) => {
   if (target.id === sentId) sentId = null;
 });
 
+// Replies to quick keys can overtake each other, and the bar must show the latest.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  const arriving = detail.fragment.querySelector("#standing") ?? detail.fragment;
+  detail.shouldSwap = Number(arriving.dataset.step) >= Number(detail.target.dataset.step);
+});
+
 // A typed value and "Not reported" exclude each other.
 function clear(controls) {
   for (const control of controls) control.matches("[type=radio], [type=checkbox]") ? (control.checked = false) : (control.value = "");

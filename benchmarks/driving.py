@@ -1,0 +1,60 @@
+"""Using an installation from outside, as people do. Any failure stops the run, so that no error is ever timed."""
+
+import secrets
+import subprocess
+import sys
+from collections.abc import Iterator
+from time import perf_counter, sleep
+
+import httpx
+from django.conf import settings
+
+from benchmarks.figures import FEWEST_RUNS, Figure
+from reviews.models import User
+from tests.cast import client_of
+from tests.installation import Installation
+
+SETTLING_SECONDS = 4  # The worker starts a second after the first page.
+
+
+def signed_in(installation: Installation, user: User) -> httpx.Client:
+    token = secrets.token_hex(16)
+    session = client_of(user).cookies[settings.SESSION_COOKIE_NAME].value
+    return httpx.Client(
+        base_url=installation.url,
+        cookies={settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: token},
+        headers={"X-CSRFToken": token},
+        event_hooks={"response": [_check]},
+        trust_env=False,
+        timeout=600,
+    )
+
+
+def _check(response: httpx.Response) -> None:
+    if response.status_code != httpx.codes.OK:
+        sys.exit(f"{response.request.method} {response.url} gave status {response.status_code}.")
+
+
+def command(installation: Installation, *arguments: str) -> None:
+    if (result := installation.run(*arguments)).returncode:
+        sys.exit(f"concord {' '.join(arguments)} failed: {result.stderr}")
+
+
+def starting_and_idling(installation: Installation) -> Iterator[Figure]:
+    samples = []
+    for _ in range(FEWEST_RUNS):
+        start = perf_counter()
+        with installation.serving():
+            samples.append((perf_counter() - start) * 1000)
+    yield Figure("Start: from `concord serve` to its first answer", samples, 2000)
+    with installation.serving() as server:
+        sleep(SETTLING_SECONDS)
+        sizes = resident_sizes(server.pid)
+    yield Figure("Memory when idle: the largest process", [max(sizes)], 150, "MiB")
+    yield Figure("Memory when idle: supervisor, web process and worker together", [sum(sizes)], None, "MiB")
+
+
+def resident_sizes(group: int) -> list[float]:
+    """In MiB, for each process of a group."""
+    listing = subprocess.check_output(["ps", "-A", "-o", "pgid=", "-o", "rss="], text=True)
+    return [int(size) / 1024 for pgid, size in map(str.split, listing.splitlines()) if int(pgid) == group]

@@ -12,7 +12,7 @@ from consensus.frame import asked
 from consensus.hints import changed_hints
 from consensus.instrument import INSTRUMENTS
 from consensus.layering import Layers, layer
-from consensus.models import Assignment, Dispute, Round, Sheet
+from consensus.models import Assignment, Decision, Dispute, Round, Sheet
 from consensus.modes import Mode
 from consensus.scope import Scope
 from consensus.values import STUDY
@@ -66,17 +66,21 @@ def _gather(
     reopened: defaultdict[int, Scope] = defaultdict(Scope)
     if flagged:
         for open_round in rounds.filter(state__in=Round.OPEN).only("assignment", "covers", "carries"):
-            reopened[open_round.assignment_id] |= open_round.scope - Scope.from_json(open_round.carries)
+            reopened[open_round.assignment_id] |= open_round.scope - open_round.carried
     unblinded = Sheet.objects.standing().filter(round__in=rounds, kind=Sheet.Kind.OWN, blind=False)
     not_blind = set(unblinded.values_list("round", flat=True))
+    changed = set(Decision.objects.filter(round__in=rounds.filter(is_correction=True)).values_list("round", flat=True))
     assignments = Assignment.objects.filter(study__in=found)
     for assignment in sorted(assignments, key=lambda each: list(INSTRUMENTS).index(each.key)):
         if assignment.pk in layers:
             study, its = found[assignment.study_id], layers[assignment.pk]
-            _fill(study, forms[assignment.key], its, reopened[assignment.pk])
-            study.how[assignment.key] = _how(assignment, [sheet.round for sheet, _ in its.sheets], not_blind)
+            form = forms[assignment.key]
+            _fill(study, form, its, reopened[assignment.pk])
+            shown = Scope.everything(form, {STUDY: None} | {each.id: each.kind for each in study.evaluations})
+            sources = [each for each, supplied in its.origins if supplied & shown]
+            study.how[form.key] = _how(assignment, sources, not_blind, changed)
             if flagged:
-                _flag_changed_hints(study, forms[assignment.key], its)
+                _flag_changed_hints(study, form, its)
     return AgreedReview(review.title, review.source, forms, list(found.values()))
 
 
@@ -103,11 +107,13 @@ def _flag_changed_hints(study: AgreedStudy, form: Form, layers: Layers) -> None:
                 )
 
 
-def _how(assignment: Assignment, rounds: list[Round], not_blind: Collection[int]) -> str:
+def _how(assignment: Assignment, rounds: list[Round], not_blind: Collection[int], changed: Collection[int]) -> str:
     """What really happened. Only blind work by two people is called independent."""
     phrases = []
     for each in rounds:
         if each.is_correction:
+            if each.pk not in changed:
+                continue
             is_solo = each.recorded_by_id and each.signed_by_id == each.recorded_by_id
             phrases.append("revised later by one person" if is_solo else "revised later")
         elif each.mode == Mode.DUAL and (each.exposed or each.pk in not_blind):
@@ -116,6 +122,8 @@ def _how(assignment: Assignment, rounds: list[Round], not_blind: Collection[int]
             phrases.append(f"{Mode.DUAL.label} (random subsample)")
         else:
             phrases.append(Mode(each.mode).label)
+        if each.recorded_by_id and not (each.is_correction or each.second_id):
+            phrases.append("differences settled by one person")
         if each.waived:
             phrases.append("sign-off waived")
     return "; ".join(dict.fromkeys(phrases))

@@ -4,14 +4,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from consensus.blinding import ORIGINALS
-from consensus.locking import lock
+from consensus.locking import lock, lock_as_lead
 from consensus.models import Assignment, Round, Sheet
 from consensus.modes import Mode, Team
 from consensus.reconciling import advance
-from consensus.rounds import cancel, cover_outline, hand_out_sheets, is_exposed, note, open_round, outline_of
+from consensus.rounds import cancel, cover_outline, hand_out_sheets, note, open_round
 from consensus.scope import Scope
 from consensus.submitting import proceed
-from consensus.versions import current_version
 from reviews.models import Review, User
 from reviews.refusal import Refused
 from studies.models import Study
@@ -31,7 +30,7 @@ def _check(review: Review, team: Team) -> None:
 
 @transaction.atomic
 def assign(study: Study, key: str, team: Team, *, by: User, sampled: bool = False) -> Assignment:
-    lock(study)
+    lock_as_lead(study, by)
     _check(study.review, team)
     assignment = Assignment(study=study, key=key, sampled=sampled)
     if study.assignments.filter(key=key).exists():
@@ -46,7 +45,7 @@ def assign(study: Study, key: str, team: Team, *, by: User, sampled: bool = Fals
 @transaction.atomic
 def reassign(assignment: Assignment, team: Team, *, by: User, reason: str, start_again: bool = False) -> None:
     """Replace anyone, or change the mode. Every sheet is kept, and a blind one that goes out of use stays blind."""
-    lock(assignment.study, assignment)
+    lock_as_lead(assignment.study, by, assignment)
     _check(assignment.study.review, team)
     if not reason:
         raise Refused("Give a reason for the change.")
@@ -62,7 +61,10 @@ def reassign(assignment: Assignment, team: Team, *, by: User, reason: str, start
     text = "started {} again" if start_again else "reassigned {}"
     note(assignment, by, text, before=str(before), after=str(team), reason=reason)
     if start_again:
-        _start_again(assignment, rounds, reason)
+        for round_ in rounds:
+            cancel(round_)
+        open_round(assignment, Scope(), reason=reason)
+        cover_outline(assignment)
         return
     for round_ in rounds:  # All are seated before any moves on, since closing one round can widen another.
         _seat(round_, team)
@@ -96,11 +98,3 @@ def _seat(round_: Round, team: Team) -> None:
             sheet.retired_at = timezone.now()
             sheet.save()
     hand_out_sheets(round_)
-
-
-def _start_again(assignment: Assignment, open_rounds: list[Round], reason: str) -> None:
-    for round_ in open_rounds:
-        cancel(round_)
-    form = current_version(assignment.study.review, assignment.key).form
-    scope = Scope.everything(form, outline_of(assignment.study))
-    hand_out_sheets(open_round(assignment, scope, reason=reason, exposed=is_exposed(assignment, scope)))

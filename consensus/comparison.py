@@ -39,23 +39,26 @@ class Comparison:
 
     def _table(self, evaluation: int, section: Section, first: Part, second: Part) -> Iterator[Topic]:
         pairs = pair_rows(self.frame.form, section, first, second)
-        for row, partner in pairs.items():
-            yield from self._row(evaluation, section, row, partner, first[row], second[partner])
-        paired = {*pairs, *pairs.values()}
+        paired, rows = {*pairs, *pairs.values()}, first | second
+        prefix = f"{evaluation}:{section.key}:"
+        ruled = {
+            slot
+            for key, ruling in self.rulings.items()
+            if ruling.as_third and ruling.decides and key.startswith(prefix) and not key.endswith(":")
+            for slot in key.split(":")[2].split("~")
+        }
         alone = {
-            row: self._lone_row(evaluation, section, row, first.get(row, {}), second.get(row, {}))
-            for row in (*first, *second)
+            row: self._lone_row(evaluation, section, row, first.get(row, {}), second.get(row, {}), row.slot in ruled)
+            for row in rows
             if row not in paired
         }
-        by_hand = {
-            row: RowId(section.key, topic.ruling.partner_slot)
-            for row, topic in alone.items()
-            if topic.ruling and topic.ruling.action is Action.PAIR
-        }
-        for row, topic in alone.items():
-            if row in by_hand.values():
+        by_hand = _pair_by_hand(alone)
+        for row in rows:
+            if row in pairs:
+                yield from self._row(evaluation, section, row, pairs[row], first[row], second[pairs[row]])
+            if row in paired or row in by_hand.values():
                 continue
-            yield topic
+            yield (topic := alone[row])
             if row in by_hand:
                 ours, theirs = (row, by_hand[row]) if row in first else (by_hand[row], row)
                 topic.first, topic.second = first[ours], second[theirs]
@@ -65,30 +68,35 @@ class Comparison:
                 kept = {key: replace(value, settled=how) for key, value in topic.context.items()}
                 yield from self._row(evaluation, section, row, row, kept, kept)
 
-    def _lone_row(self, evaluation: int, section: Section, row: RowId, first: Cells, second: Cells) -> Topic:
+    def _lone_row(
+        self, evaluation: int, section: Section, row: RowId, first: Cells, second: Cells, holds_ruling: bool
+    ) -> Topic:
         key, cells = f"{evaluation}:{section.key}:{row.slot}:", first or second
         vetoed = (evaluation, section.key, row_identity(self.frame.form, section, cells)) in self.vetoes
-        protected = _has_third_decision(first) or (vetoed and not first)
+        protected = holds_ruling or _has_third_decision(first) or (vetoed and not first)
         return Topic(key, evaluation, section, row, (), first, second, Gap.ROW, self.rulings.get(key), protected, cells)
 
     def _row(
         self, evaluation: int, section: Section, row: RowId, partner: RowId, first: Cells, second: Cells
     ) -> Iterator[Topic]:
-        keys = self.frame.scope[evaluation]
+        form, keys = self.frame.form, self.frame.scope[evaluation]
         result = self.result[evaluation].setdefault(row, {})
         around = {key: value for key, value in first.items() if key not in keys}
         slots = row.slot if row == partner else f"{row.slot}~{partner.slot}"
+        # Changing an answer can hide those that follow from it, so a third reviewer's decision protects both.
+        ruled = {key for key, value in first.items() if value.settled is Settled.THIRD}
+        ruled |= {when.item for key in ruled if (when := form.items[key].when)}
         unsettled: set[str] = set()
         for leader in section.items:
-            if leader.settled_with or leader.key not in keys:
+            items = tuple(item for item in form.groups[leader.key] if item.key in keys)
+            if not items or leader is not items[0]:
                 continue
             if leader.when and leader.when.item not in unsettled and not holds(leader, around | result):
                 continue
-            items = tuple(item for item in self.frame.form.groups[leader.key] if item.key in keys)
             ours, theirs = ({item.key: side.get(item.key, BLANK) for item in items} for side in (first, second))
             key = f"{evaluation}:{section.key}:{slots}:{leader.key}"
             gap, ruling = self._gap(items, ours, theirs), self.rulings.get(key)
-            topic = Topic(key, evaluation, section, row, items, ours, theirs, gap, ruling, _has_third_decision(ours))
+            topic = Topic(key, evaluation, section, row, items, ours, theirs, gap, ruling, not ruled.isdisjoint(ours))
             topic.context, topic.result = first, _result(topic)
             result.update(topic.result)
             if not topic.is_settled or (leader.when and leader.when.item in unsettled):
@@ -108,8 +116,8 @@ class Comparison:
         by_item = {(topic.row, item.key): topic for topic in topics for item in topic.items}
         changed = [topic for topic in topics if topic.status is not Status.SAME]
         for problem in self.frame.problems(evaluation, self.result[evaluation]):
-            # A problem outside a correction's scope is laid at the door of the change that caused it.
-            for topic in [by_item[at]] if (at := (problem.row, problem.item)) in by_item else changed[:1]:
+            # A problem outside a correction's scope is laid at the door of every change that may have caused it.
+            for topic in [by_item[at]] if (at := (problem.row, problem.item)) in by_item else changed:
                 topic.problems.append(problem)
 
 
@@ -120,6 +128,21 @@ def compare(
     for evaluation in frame.evaluations:
         comparison.add(evaluation, first.get(evaluation, {}), second.get(evaluation, {}))
     return comparison
+
+
+def _pair_by_hand(alone: Mapping[RowId, Topic]) -> dict[RowId, RowId]:
+    """A pairing lapses if its other row is no longer free, which a change to the columns that are asked can cause."""
+    free = {row for row, topic in alone.items() if not (topic.ruling and topic.ruling.decides)}
+    pairs = {}
+    for row, topic in alone.items():
+        if topic.ruling and topic.ruling.action is Action.PAIR:
+            partner = RowId(row.section, topic.ruling.partner_slot)
+            if partner in free:
+                free.remove(partner)
+                pairs[row] = partner
+            else:
+                topic.ruling = replace(topic.ruling, action=Action.REFER if topic.ruling.as_third else Action.UNDO)
+    return pairs
 
 
 def _has_third_decision(cells: Cells) -> bool:
@@ -159,6 +182,7 @@ def unite(item: Item, first: Value, second: Value) -> Value:
         text=text,
         note=joined(first.note, second.note),
         quote=joined(first.quote, second.quote),
+        basis=joined(first.basis, second.basis),  # Given on different grounds, it is asked again.
         source=second.source if first.source is Source.REPORTED else first.source,
         settled=first.settled or Settled.SAME,
     )

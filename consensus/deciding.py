@@ -54,14 +54,16 @@ def decide(
     if not reason and (as_third or action is Action.REFER):
         raise Refused("Give the reason for your decision." if as_third else "Say why you are referring this.")
 
+    partner_slot = partner_slot if action is Action.PAIR else ""
     decisions = []
     for key, version in topics.items():
         topic = comparison.topics.get(key)
         if topic is None:
             raise Refused("That difference no longer exists. Reload the page.")
         chosen = _values(comparison, topic, action, values or {})
+        step = (action, chosen, partner_slot)
         if (ruling := topic.ruling) and version != ruling.version:
-            if (ruling.by_id, ruling.action, ruling.values) == (by.pk, action, chosen):
+            if (ruling.action, ruling.values, ruling.partner_slot) == step and ruling.by_id == by.pk:
                 continue  # A double click.
             raise Refused(f"{ruling.by_name} has just changed this decision. Reload the page to see it.")
         _check_allowed(topic, action, as_third=as_third)
@@ -76,7 +78,7 @@ def decide(
     if decisions and action is Action.REFER and not as_third:
         count = f"{len(decisions)} item{'s' * (len(decisions) > 1)}"
         note(round_.assignment, by, f"referred {count} of {{}} to the third reviewer")
-    return comparison, advance(round_)
+    return comparison, advance(round_, comparison)
 
 
 def _check_allowed(topic: Topic, action: Action, *, as_third: bool) -> None:

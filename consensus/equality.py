@@ -11,6 +11,8 @@ def essence(item: Item, value: Value) -> Hashable:
     """What is compared: 0.720 equals 0.72, and case, spacing, notes and quotations do not count."""
     if not value.given:
         return value.state
+    if item.options:
+        return frozenset(value.codes)
     return (value.number,) if item.kind.is_number else (fold(value.text),)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from consensus.definition import Form, Item, Section
 from consensus.equality import row_identity
@@ -76,6 +76,7 @@ class Frame:
     scope: Scope  # Only what the current outline asks.
     agreed: Content
     is_correction: bool = False
+    carried: Scope = field(default_factory=Scope)  # Agreed columns, in the scope only because their table is.
 
     @property
     def evaluations(self) -> list[int]:
@@ -105,11 +106,14 @@ class Frame:
     def flags(self, evaluation: int, part: Part) -> list[tuple[Problem, bool]]:
         """Each problem that these answers have, and whether a note excuses it."""
         whole = self.whole(evaluation, part, keep_blanks=True)
-        before = set(self._problems(evaluation, self.agreed.get(evaluation, {}))) if self.is_correction else set()
+        carried, agreed = self.carried[evaluation], self.agreed.get(evaluation, {})
+        before = set(self._problems(evaluation, agreed)) if self.is_correction or carried else set()
         flags = []
         for problem in self._problems(evaluation, whole):
-            # A correction also answers for what it breaks elsewhere; a blind round cannot reach outside its scope.
-            if problem.item in self.scope[evaluation] or (self.is_correction and problem not in before):
+            # A correction also answers for what it breaks elsewhere, and a blind round for what it breaks in a carried
+            # column. Neither can mend what was wrong there already.
+            is_ours = problem.item in self.scope[evaluation] - carried
+            if is_ours or ((self.is_correction or problem.item in carried) and problem not in before):
                 cells = whole.get(problem.row, {})
                 noted = any(cells.get(item.key, BLANK).note for item in self.form.groups[problem.item])
                 flags.append((problem, problem.excusable and noted))
@@ -135,10 +139,11 @@ class Frame:
 def _row_problems(form: Form, section: Section, rows: Part) -> Iterator[Problem]:
     name = form.items[section.row_key[0]]
     seen: Counter[object] = Counter()
-    for row, cells in rows.items():
+    # Rows without a note come first, so that a note on either of two twins excuses them.
+    for row, cells in sorted(rows.items(), key=lambda each: bool(each[1].get(name.key, BLANK).note)):
         identity = row_identity(form, section, cells)
         seen[identity] += 1
         if name.key not in cells:
             yield Problem(row, name.key, "Answer this, or remove the row.", excusable=False)
         elif seen[identity] > 1:
-            yield Problem(row, name.key, f"An earlier row describes the same {section.row_name}.")
+            yield Problem(row, name.key, f"Another row describes the same {section.row_name}.")

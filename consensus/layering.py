@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from django.db.models import F, Q
 
+from consensus.blinding import visible_sheets
 from consensus.definition import Form
 from consensus.frame import overlay
-from consensus.models import Assignment, Sheet
+from consensus.models import Assignment, Round, Sheet
 from consensus.scope import Scope
 from consensus.storage import read_sheets
 from consensus.values import Content
@@ -20,6 +21,7 @@ class Layers:
     content: Content = field(default_factory=dict)  # As stored: pass it through `asked` before use.
     scope: Scope = field(default_factory=Scope)
     sheets: list[tuple[Sheet, Scope]] = field(default_factory=list)  # Oldest first, each with what it still supplies.
+    origins: list[tuple[Round, Scope]] = field(default_factory=list)  # Likewise, but a correction replaces nothing.
 
     def add(self, form: Form, sheet: Sheet, content: Content) -> None:
         scope = sheet.round.scope
@@ -30,6 +32,10 @@ class Layers:
             self.content[evaluation] = part
         self.sheets = [(earlier, left) for earlier, supplied in self.sheets if (left := supplied - scope)]
         self.sheets.append((sheet, scope))
+        answered = scope - sheet.round.carried
+        if not sheet.round.is_correction:
+            self.origins = [(earlier, supplied - answered) for earlier, supplied in self.origins]
+        self.origins.append((sheet.round, answered))
         self.scope |= scope
 
 
@@ -38,9 +44,10 @@ def layer(
 ) -> defaultdict[int, Layers]:
     """The matching sheets that the viewer may see, laid over each other, by assignment id."""
     by_key = {form.key: form for form in forms}
-    sheets = Sheet.objects.filter(which, round__assignment__key__in=by_key).select_related("round__assignment")
+    which &= Q(round__assignment__key__in=by_key)
+    sheets = visible_sheets(viewer).filter(which).select_related("round__assignment")
     ordered = list(sheets.order_by(F("revealed_at").asc(nulls_last=True), "round__number"))
-    contents = read_sheets(viewer, which & Q(round__assignment__key__in=by_key), evaluations)
+    contents = read_sheets(viewer, which, evaluations)
     layers: defaultdict[int, Layers] = defaultdict(Layers)
     for sheet in ordered:
         assignment = sheet.round.assignment

@@ -2,6 +2,7 @@
 
 from django.db.models import Model
 
+from reviews.models import Role, User
 from reviews.refusal import Refused
 from studies.models import Study
 
@@ -17,3 +18,9 @@ def lock(study: Study, *stale: Model) -> None:
         fresh = type(instance)._default_manager.values_list(*names).get(pk=instance.pk)
         for name, value in zip(names, fresh, strict=True):
             setattr(instance, name, value)
+
+
+def lock_as_lead(study: Study, by: User, *stale: Model) -> None:
+    lock(study, *stale)
+    if not study.review.members.current().filter(user=by, role=Role.LEAD).exists():
+        raise Refused("Only a lead of this review can do that.")

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from consensus.assigning import move_on
 from consensus.locking import lock
-from consensus.models import Assignment, Dispute, Row
+from consensus.models import Assignment, Dispute, Round, Row
 from consensus.rounds import cover_outline
 from reviews.history import record
 from reviews.models import Member, User
@@ -69,6 +69,16 @@ def _follow_outline(study: Study, by: User) -> None:
         move_on(assignment, by=by)
 
 
+def _make(change: Dispute.Change, evaluation: Evaluation, by: User, reason: str) -> None:
+    _CHANGES[change](evaluation, by=by, reason=reason)
+    if change != Dispute.Change.RETIRE:  # This can bring back decisions that were out of sight at the sign-off.
+        for round_ in Round.objects.filter(assignment__study=evaluation.study, state__in=Round.SETTLING):
+            if round_.scope[evaluation.pk]:
+                round_.signed_by, round_.waived = None, False
+                round_.save()
+    _follow_outline(evaluation.study, by)
+
+
 @transaction.atomic
 def add_evaluations(
     study: Study,
@@ -107,8 +117,7 @@ def change_evaluation(evaluation: Evaluation, change: Dispute.Change, *, by: Mem
     is_untouched = not Row.objects.filter(evaluation=evaluation).exclude(sheet__author=me).exists()
     is_ours_alone = evaluation.added_by == me and is_untouched and not evaluation.disputes.exists()
     if not was_ruled and (is_ours_alone or not people.reviewers - {me.pk}):
-        _CHANGES[change](evaluation, by=me, reason=reason)
-        _follow_outline(study, me)
+        _make(change, evaluation, me, reason)
         return None
     if not reason:
         raise Refused("Someone else works from this evaluation too, so give them a reason.")
@@ -135,5 +144,4 @@ def settle_dispute(dispute: Dispute, outcome: Dispute.State, *, by: Member, reas
     text = f"{'withdrew' if outcome == Dispute.State.WITHDRAWN else outcome} a change to the outline of {study}"
     record(study.review, by.user, text, about=study, after=str(dispute), reason=reason)
     if outcome == Dispute.State.ACCEPTED:
-        _CHANGES[Dispute.Change(dispute.change)](evaluation, by=by.user, reason=dispute.reason)
-        _follow_outline(study, by.user)
+        _make(Dispute.Change(dispute.change), evaluation, by.user, dispute.reason)

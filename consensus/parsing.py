@@ -3,11 +3,12 @@
 import re
 
 from consensus.definition import Item, Kind
+from studies.names import tidy
 
 MAX_LENGTH = {Kind.PREDICTOR: 200, Kind.COUNT: 16, Kind.NUMBER: 30}
 MAX_TEXT = 10_000
 
-_AS_PRINTED = str.maketrans({"−": "-", "–": "-", "·": ".", "\u00a0": " ", "\u2009": " ", "\u202f": " "})
+_AS_PRINTED = str.maketrans("−–‐‑‒·", "-----.")
 _COUNT = re.compile(r"\d+|[1-9]\d{0,2}([, '’])\d{3}(\1\d{3})*", re.ASCII)
 _NUMBER = re.compile(r"-?(\d+(\.\d+)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
@@ -27,10 +28,11 @@ def clean_text(typed: str, limit: int = MAX_TEXT) -> str:
 def parse(item: Item, typed: str) -> str:
     """The stored form of an answer; empty if nothing was typed. Numbers keep the digits that were printed."""
     text = clean_text(typed, MAX_LENGTH.get(item.kind, MAX_TEXT))
-    if not text or item.kind.is_free_text:
+    if item.kind.is_free_text:
+        return text if tidy(text) else ""
+    text = tidy(text)
+    if not text or item.kind is Kind.PREDICTOR:
         return text
-    if item.kind is Kind.PREDICTOR:
-        return " ".join(text.split())
     if item.kind is Kind.COUNT:
         return _count(text)
     if item.kind is Kind.NUMBER:
@@ -43,14 +45,13 @@ def parse(item: Item, typed: str) -> str:
 
 
 def _count(typed: str) -> str:
-    text = typed.translate(_AS_PRINTED)
-    if not _COUNT.fullmatch(text):
+    if not _COUNT.fullmatch(typed):
         raise Unreadable(f"“{typed}” is not a whole number. Type digits only, such as 1234.")
-    return str(int(re.sub(r"\D", "", text)))
+    return str(int(re.sub(r"\D", "", typed)))
 
 
 def _number(typed: str) -> str:
-    text = re.sub(r"^(?:\+|(-)) *", r"\1", typed.translate(_AS_PRINTED))
+    text = re.sub(r"^(?:\+|(-)) *(?=[\d.,])", r"\1", typed.translate(_AS_PRINTED))
     if _THOUSANDS.fullmatch(text):
         if text.count(",") == 1 and "." not in text:
             readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"

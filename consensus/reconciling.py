@@ -9,8 +9,8 @@ from django.db.models import Q
 from consensus.comparison import Comparison, Veto, compare
 from consensus.definition import Form
 from consensus.equality import row_identity
-from consensus.locking import lock
-from consensus.models import Decision, Round
+from consensus.locking import lock, lock_as_lead
+from consensus.models import Assignment, Decision, Round
 from consensus.rounds import agree, frame_of, note
 from consensus.storage import read_sheets
 from consensus.topics import Action, Gap, Ruling, Status, Topic
@@ -75,11 +75,17 @@ def put_forward(round_: Round, *, by: User) -> None:
     advance(round_)
 
 
-def advance(round_: Round) -> Comparison:
+def _decided(comparison: Comparison) -> list[Ruling]:
+    return [topic.ruling for topic in comparison.topics.values() if topic.ruling and topic.status is Status.DECIDED]
+
+
+def advance(round_: Round, before: Comparison | None = None) -> Comparison:
     """Work out whom a revealed round now waits for, and agree it if that is nobody."""
     comparison = comparison_of(round_)
     topics = comparison.topics.values()
-    decided = [topic.ruling for topic in topics if topic.ruling and topic.status is Status.DECIDED]
+    decided = _decided(comparison)
+    if before and {each.id for each in decided} - {each.id for each in _decided(before)}:
+        round_.signed_by, round_.waived = None, False  # A row that is kept after all brings its decisions back.
     round_.recorded_by_id = max(decided, key=lambda ruling: ruling.id).by_id if decided else None
     round_.with_pair = sum(topic.needs_pair for topic in topics)
     round_.with_third = sum(topic.needs_third for topic in topics)
@@ -97,9 +103,18 @@ def advance(round_: Round) -> Comparison:
         note(
             round_.assignment, None, "marked {} as agreed" if round_.decisions.exists() else "found no difference in {}"
         )
+        advance_the_rest(round_.assignment)
         return comparison
     round_.save()
     return comparison
+
+
+def advance_the_rest(assignment: Assignment) -> None:
+    """Checks span rounds, so newly agreed answers can raise or clear a problem in another round."""
+    for round_ in assignment.rounds.filter(state__in=Round.SETTLING).order_by("number"):
+        advance(round_)
+        if round_.state == Round.State.AGREED:
+            return  # That has advanced the rest.
 
 
 def signers(round_: Round, *, needs_sign_off: bool) -> list[int]:
@@ -116,7 +131,6 @@ def revision_of(round_: Round) -> int:
 
 
 def _check_ready_to_sign(round_: Round, revision: int) -> None:
-    lock(round_.assignment.study, round_)
     if round_.state != Round.State.SIGNING:
         raise Refused("There is nothing to sign off just now.")
     if revision != revision_of(round_):
@@ -125,6 +139,7 @@ def _check_ready_to_sign(round_: Round, revision: int) -> None:
 
 @transaction.atomic
 def sign_off(round_: Round, *, by: User, revision: int) -> None:
+    lock(round_.assignment.study, round_)
     _check_ready_to_sign(round_, revision)
     if by.pk not in signers(round_, needs_sign_off=round_.assignment.study.review.needs_sign_off):
         raise Refused("The reviewer who did not record the last decision signs off.")
@@ -136,6 +151,7 @@ def sign_off(round_: Round, *, by: User, revision: int) -> None:
 @transaction.atomic
 def waive_sign_off(round_: Round, *, by: User, revision: int, reason: str) -> None:
     """For a lead, when the partner cannot sign."""
+    lock_as_lead(round_.assignment.study, by, round_)
     _check_ready_to_sign(round_, revision)
     if not reason:
         raise Refused("Give a reason for waiving the sign-off.")

@@ -7,13 +7,13 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from consensus.definition import Form, Kind
-from consensus.frame import Frame, asked, overlay
+from consensus.frame import Frame, overlay
 from consensus.layering import agreed_layers
 from consensus.models import Assignment, Round, Sheet
 from consensus.modes import Mode
 from consensus.scope import Outline, Scope
-from consensus.storage import read_sheets, write
-from consensus.values import STUDY, Content
+from consensus.storage import read, read_sheets, write
+from consensus.values import BLANK, REMOVED, STUDY, Content, given
 from consensus.versions import current_version
 from reviews.history import record
 from reviews.models import User
@@ -33,7 +33,7 @@ def frame_of(round_: Round, evaluations: Collection[int] | None = None) -> Frame
     outline = outline_of(assignment.study)
     agreed = agreed_layers(assignment, form, evaluations).content if round_.number > 1 else {}
     scope = round_.scope & Scope.everything(form, outline)
-    return Frame(assignment.instrument, form, outline, scope, agreed, round_.is_correction)
+    return Frame(assignment.instrument, form, outline, scope, agreed, round_.is_correction, round_.carried)
 
 
 def note(assignment: Assignment, by: User | None, text: str, **details: str) -> None:
@@ -46,7 +46,7 @@ def open_round(assignment: Assignment, scope: Scope, **fields: Any) -> Round:
     number = (assignment.rounds.aggregate(last=Max("number"))["last"] or 0) + 1
     version = current_version(assignment.study.review, assignment.key)
     opened = Round(assignment=assignment, number=number, form_version=version, covers=scope.to_json(), **fields)
-    opened.seat(assignment.team)
+    opened.seat(Assignment.objects.get(pk=assignment.pk).team)  # The caller's copy may be older than its lock.
     opened.save()
     return opened
 
@@ -58,26 +58,32 @@ def agreed_within(assignment: Assignment, form: Form, scope: Scope) -> Content:
 
 def hand_out_sheets(round_: Round) -> None:
     """Give an empty sheet to each reviewer of an unrevealed round who has none. A checker gets a copy later."""
-    authors = [round_.first_id, round_.second_id] if round_.mode == Mode.DUAL else [round_.first_id]
-    sheets = list(round_.sheets.order_by("pk"))
-    for author in filter(None, authors):
-        theirs = [sheet for sheet in sheets if sheet.author_id == author]
-        if all(sheet.retired_at for sheet in theirs):
-            has_checked = any(sheet.kind == Sheet.Kind.CHECK for sheet in theirs)
-            _carry(round_.sheets.create(author_id=author, blind=not has_checked), Scope.from_json(round_.carries))
+    for author in filter(None, [round_.first, round_.second] if round_.mode == Mode.DUAL else [round_.first]):
+        sheet, is_new = round_.sheets.get_or_create(author=author, retired_at=None, defaults={"blind": True})
+        if is_new:
+            _carry(sheet, round_.carried)
+        checked = Q(round__assignment=round_.assignment, kind=Sheet.Kind.CHECK, author=author)
+        if _has_answers(author, checked, round_.scope - round_.carried):
+            round_.sheets.filter(pk=sheet.pk).update(blind=False)
 
 
 def _carry(sheet: Sheet, tables: Scope) -> None:
-    if tables:
-        write(sheet, agreed_within(sheet.round.assignment, sheet.round.form_version.form, tables), by=None)
+    """Put the agreed rows in a sheet, in place of any that it was given before a correction."""
+    if not tables:
+        return
+    content = agreed_within(sheet.round.assignment, sheet.round.form_version.form, tables)
+    for evaluation, part in read(sheet.author, sheet, list(tables)).items():
+        for row, cells in part.items():
+            if earlier := {key: BLANK for key, value in cells.items() if value.settled and key in tables[evaluation]}:
+                now = content[evaluation].get(row)
+                content[evaluation][row] = earlier | now if now else {REMOVED: given("yes")}
+    write(sheet, content, by=None)
 
 
-def is_exposed(assignment: Assignment, scope: Scope) -> bool:
-    """Whether answers to any of these items have been revealed already."""
-    contents = read_sheets(None, Q(round__assignment=assignment), list(scope)).values()
+def _has_answers(viewer: User | None, sheets: Q, scope: Scope) -> bool:
     return any(
         value.answered and key in scope[evaluation]
-        for content in contents
+        for content in read_sheets(viewer, sheets, list(scope)).values()
         for evaluation, part in content.items()
         for cells in part.values()
         for key, value in cells.items()
@@ -88,7 +94,8 @@ def cover_outline(assignment: Assignment) -> None:
     """Have whatever the outline asks, and no round covers, answered blind."""
     form = current_version(assignment.study.review, assignment.key).form
     everything = Scope.everything(form, outline_of(assignment.study))
-    rounds = list(assignment.rounds.exclude(state=Round.State.CANCELLED))
+    rounds = list(assignment.rounds.exclude(state=Round.State.CANCELLED).order_by("number"))
+    rounds = rounds[max((at for at, each in enumerate(rounds) if each.starts_again), default=0) :]
     blind = next((each for each in rounds if each.state in Round.UNREVEALED and not each.is_correction), None)
     agreed, busy = Scope(), Scope()
     for each in rounds:
@@ -96,47 +103,50 @@ def cover_outline(assignment: Assignment) -> None:
             agreed |= each.scope
         elif each is not blind:
             busy |= each.scope
-    ours = blind.scope & everything if blind else Scope()
     # A new column of a table that another round has open waits until that round closes.
-    missing = everything - agreed - busy - busy.tables(form) - ours
-    carried = (missing.tables(form) & agreed) - ours
+    wanted = everything - agreed - busy - busy.tables(form)
+    carried = wanted.tables(form) & agreed & everything
 
     if blind is None:
-        if rounds and not missing:
+        if rounds and not wanted:
             return
         blind = open_round(assignment, Scope())
-    blind.covers = ((ours | missing | carried) & everything).to_json()
-    blind.carries = ((Scope.from_json(blind.carries) | carried) & everything).to_json()
-    if missing:
-        blind.exposed |= blind.number > 1 and is_exposed(assignment, missing)
-        for sheet in blind.sheets.standing():
-            _carry(sheet, carried)
-        ask_again(blind)
-    is_idle = any(each is not blind for each in rounds) and not blind.covers
+    new, newly_carried = wanted - blind.scope, carried - blind.carried
+    blind.covers, blind.carries = (wanted | carried).to_json(), carried.to_json()
+    for sheet in blind.sheets.standing():
+        _carry(sheet, newly_carried)
+        if new and sheet.submitted_at:
+            hand_back(sheet, "the outline now asks more")
+    if new and blind.number > 1:
+        blind.exposed |= _has_answers(None, Q(round__assignment=assignment), new)
+    is_idle = not wanted and any(each is not blind for each in rounds)
     blind.state = Round.State.DORMANT if is_idle else Round.State.ANSWERING
     blind.save()
     hand_out_sheets(blind)
 
 
-def ask_again(round_: Round) -> None:
-    """Hand back the submitted sheets of an unrevealed round that now asks more."""
-    for sheet in round_.sheets.standing().exclude(submitted_at=None):
-        note(round_.assignment, None, f"handed {{}} back to {sheet.author}, since the outline now asks more")
-    round_.sheets.standing().update(submitted_at=None)
+def hand_back(sheet: Sheet, why: str) -> None:
+    """Undo the submission of a sheet that is not revealed yet."""
+    sheet.submitted_at = None
+    sheet.save()
+    note(sheet.round.assignment, None, f"handed {{}} back to {sheet.author}, since {why}")
 
 
 def agree(round_: Round, frame: Frame, content: Content, *, by: User | None, hints_seen: dict[str, list[str]]) -> None:
-    """Write the agreed sheet, and close the round."""
+    """Write the agreed sheet, with no removed row and no answer that is not asked, and close the round."""
     now = timezone.now()
     round_.state, round_.agreed_at, round_.covers = Round.State.AGREED, now, frame.scope.to_json()
     round_.with_pair = round_.with_third = 0
     round_.save()
-    content = {each: overlay(frame.form, {}, content.get(each, {}), frame.scope[each]) for each in frame.evaluations}
+    content = {
+        each: overlay(frame.form, {}, frame.whole(each, content.get(each, {}), keep_blanks=True), frame.scope[each])
+        for each in frame.evaluations
+    }
     write(round_.sheets.create(kind=Sheet.Kind.AGREED, revealed_at=now, hints_seen=hints_seen), content, by=by)
     names = [
         value.text
-        for evaluation, part in content.items()
-        for cells in asked(frame.form, frame.outline[evaluation], part).values()
+        for part in content.values()
+        for cells in part.values()
         for key, value in cells.items()
         if frame.form.items[key].kind is Kind.PREDICTOR and value.given
     ]

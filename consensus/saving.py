@@ -12,7 +12,7 @@ from consensus.definition import Section
 from consensus.equality import row_identity
 from consensus.frame import Frame, is_removed
 from consensus.locking import lock
-from consensus.models import Sheet
+from consensus.models import Round, Sheet
 from consensus.rounds import frame_of
 from consensus.storage import Versions, read, write
 from consensus.values import BLANK, REMOVED, Cells, Content, Part, RowId, State, Value, basis_for, plain, rows_of
@@ -47,7 +47,9 @@ def check_editable(sheet: Sheet, by: User) -> None:
         raise Refused("This sheet is no longer in use. What you saved in it is kept.")
     if sheet.revealed_at:
         raise Refused("This sheet has been revealed, so it can no longer be changed.")
-    if not sheet.is_editable:
+    if sheet.round.state == Round.State.DORMANT:
+        raise Refused("All that this sheet asks has left the outline. What you saved in it is kept.")
+    if sheet.submitted_at:
         raise Refused("This sheet is submitted. Withdraw it to change an answer.")
 
 
@@ -73,6 +75,13 @@ def is_carried(frame: Frame, value: Value) -> bool:
     return value.settled is not None and not frame.is_correction
 
 
+def _as_given(frame: Frame, evaluation: int, part: Part, key: str, value: Value) -> Value:
+    """A reviewer's own answer, with the answers that it now rests on."""
+    item = frame.form.items[key]
+    basis = basis_for(item, plain(frame.whole(evaluation, part))) if item.rests_on and value.answered else ""
+    return replace(value, basis=basis, settled=None)
+
+
 @transaction.atomic
 def save_answer(sheet: Sheet, *, by: User, evaluation: int, row: RowId, key: str, value: Value, version: int) -> Saved:
     """Store one answer, or with the key REMOVED a row's removal. `version` is the one that the reviewer last saw."""
@@ -89,8 +98,7 @@ def save_answer(sheet: Sheet, *, by: User, evaluation: int, row: RowId, key: str
     if key != REMOVED:
         if is_removed(cells):
             raise Refused("This row was removed in another tab or window. Reload the page to restore it.")
-        if value.answered:
-            value = replace(value, basis=basis_for(frame.form.items[key], plain(frame.whole(evaluation, before))))
+        value = _as_given(frame, evaluation, before, key, value)
     if value == replace(current, settled=None):  # A retry of a save that did arrive is no conflict.
         return Saved(frame, before, before, versions)
     if version != current_version:
@@ -143,7 +151,9 @@ def mark_not_reported(sheet: Sheet, *, by: User, evaluation: int, keys: Collecti
     for field in frame.fields(evaluation, part):
         if field.is_missing and field.item.key in keys and field.item.takes_states:
             old = part.get(field.row, {}).get(field.item.key, BLANK)
-            changes.setdefault(field.row, {})[field.item.key] = replace(old, state=State.NOT_REPORTED, settled=None)
+            if not is_carried(frame, old):
+                value = _as_given(frame, evaluation, part, field.item.key, replace(old, state=State.NOT_REPORTED))
+                changes.setdefault(field.row, {})[field.item.key] = value
     _store(sheet, {evaluation: changes}, by)
     return sum(map(len, changes.values()))
 

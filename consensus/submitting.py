@@ -5,17 +5,22 @@ from django.db.models import Q
 from django.utils import timezone
 
 from consensus.blinding import visible_answers
+from consensus.frame import Frame
 from consensus.hints import hints_in_view
 from consensus.locking import lock
 from consensus.models import Round, Sheet
 from consensus.modes import Mode
-from consensus.reconciling import advance, put_forward
-from consensus.rounds import agree, frame_of, note
+from consensus.reconciling import advance, advance_the_rest, put_forward
+from consensus.rounds import agree, frame_of, hand_back, note
 from consensus.saving import check_editable
 from consensus.storage import read, write
-from consensus.values import STUDY, RowId, Settled, marked
+from consensus.values import STUDY, Content, RowId, Settled, marked
 from reviews.models import User
 from reviews.refusal import Refused
+
+
+def _count_problems(frame: Frame, content: Content) -> int:
+    return sum(len(frame.problems(each, content.get(each, {}))) for each in frame.evaluations)
 
 
 @transaction.atomic
@@ -25,7 +30,7 @@ def submit(sheet: Sheet, *, by: User) -> None:
     frame, content = frame_of(round_), read(by, sheet)
     if len(frame.outline) == 1:
         raise Refused("Outline the study first: it has no evaluation yet.")
-    if count := sum(len(frame.problems(each, content.get(each, {}))) for each in frame.evaluations):
+    if count := _count_problems(frame, content):
         raise Refused(f"Not submitted: {count} flagged {'answer needs' if count == 1 else 'answers need'} attention.")
     if sheet.kind == Sheet.Kind.CHECK and round_.sheets.standing().filter(submitted_at=None).exclude(pk=sheet.pk):
         raise Refused(f"{round_.first} is changing their answers. You can submit once they have submitted again.")
@@ -55,8 +60,14 @@ def proceed(round_: Round, *, by: User) -> None:
         return
     if round_.mode == Mode.CHECKED and not round_.is_correction and not (sheets[1:] and sheets[1].submitted_at):
         _copy_to_checker(round_, sheets[0])
-    elif all(sheet.submitted_at for sheet in sheets):
-        _reveal(round_, sheets, by)
+    elif len(sheets) == 1:
+        _agree_alone(round_, sheets[0])
+    elif sheets[1].submitted_at:
+        round_.sheets.standing().update(revealed_at=timezone.now())
+        if round_.is_correction:
+            put_forward(round_, by=by)
+        else:
+            advance(round_)
 
 
 def _copy_to_checker(round_: Round, original: Sheet) -> None:
@@ -69,13 +80,12 @@ def _copy_to_checker(round_: Round, original: Sheet) -> None:
     write(copy, content, by=original.author)
 
 
-def _reveal(round_: Round, sheets: list[Sheet], by: User) -> None:
+def _agree_alone(round_: Round, sheet: Sheet) -> None:
+    frame, content = frame_of(round_), read(sheet.author, sheet)
+    if _count_problems(frame, content):  # It was submitted in another mode, and things have changed around it since.
+        hand_back(sheet, "it no longer passes the checks")
+        return
     round_.sheets.standing().update(revealed_at=timezone.now())
-    if len(sheets) == 1:
-        how = Settled.IMPORTED if round_.mode == Mode.IMPORTED else Settled.ALONE
-        content = marked(read(None, sheets[0]), how)
-        agree(round_, frame_of(round_), content, by=sheets[0].author, hints_seen=sheets[0].hints_seen)
-    elif round_.is_correction:
-        put_forward(round_, by=by)
-    else:
-        advance(round_)
+    how = Settled.IMPORTED if round_.mode == Mode.IMPORTED else Settled.ALONE
+    agree(round_, frame, marked(content, how), by=sheet.author, hints_seen=sheet.hints_seen)
+    advance_the_rest(round_.assignment)

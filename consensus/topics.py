@@ -71,7 +71,7 @@ class Topic:
     second: Cells
     gap: Gap
     ruling: Ruling | None
-    protected: bool  # A third reviewer decided this in an earlier round, so only a third reviewer can change it.
+    protected: bool  # Changing this would undo a third reviewer's decision, so only a third reviewer can.
     context: Cells = field(default_factory=dict)  # The row's answers, to name it by.
     result: Cells = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)

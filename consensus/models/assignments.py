@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -54,7 +56,7 @@ class Staffed(models.Model):
 
     class Meta:
         abstract = True
-        constraints: list[models.BaseConstraint] = [
+        constraints: ClassVar[list[models.BaseConstraint]] = [
             models.CheckConstraint(
                 condition=~Q(first=F("second")) & ~Q(first=F("third")) & ~Q(second=F("third")),
                 name="%(class)s_has_different_people",
@@ -148,3 +150,12 @@ class Round(Staffed):
     @property
     def scope(self) -> Scope:
         return Scope.from_json(self.covers)
+
+    @property
+    def carried(self) -> Scope:
+        return Scope.from_json(self.carries)
+
+    @property
+    def starts_again(self) -> bool:
+        """Whether a lead had the whole form done afresh. No other blind round has a reason."""
+        return bool(self.reason) and not self.is_correction

@@ -1,11 +1,14 @@
 from django.urls import include, path
 
 from reviewapp import job_views, views
+from reviewapp.examples import views as example_views
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("r/<slug:slug>/", views.overview, name="overview"),
     path("r/<slug:slug>/work/", views.my_work, name="my_work"),
+    path("examples/add/", example_views.add_examples, name="add_examples"),
+    path("r/<slug:slug>/practice-turn/", example_views.practice_turn, name="practice_turn"),
     path("jobs/<uuid:key>/", job_views.job, name="job"),
     path("accounts/", include("reviews.account_urls")),
     path("", include("reviews.urls")),

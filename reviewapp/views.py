@@ -1,19 +1,91 @@
+"""The pages that span a review's stages: home, a review's overview, and a person's work."""
+
+from dataclasses import dataclass
+
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
+from consensus.progress import StudyProgress, progress_of, tasks_for
+from reviewapp.examples.catalogue import examples_missing
+from reviewapp.examples.checklist import checklist
+from reviewapp.examples.partners import partners_tasks
+from reviewapp.standing import Tally, Work, awaited_by, by_work, form_tallies, loads
+from reviewapp.steps import IDLE, Step, lead_steps, next_step
 from reviews.access import ReviewRequest, UserRequest, for_members
-from reviews.models import Review
+from reviews.models import Member, Review
 
 
+@dataclass(frozen=True)
+class _Card:
+    member: Member
+    tally: Tally
+    tasks: int
+    step: Step
+
+
+def _step(member: Member, studies: list[StudyProgress], practice: list[Step]) -> Step:
+    return next((step for step in practice if not step.is_done), None) or next_step(member, studies)
+
+
+def _card(member: Member) -> _Card:
+    studies = progress_of(member.review)
+    tasks = len(tasks_for(member, studies)) if member.can_work else 0
+    step = _step(member, studies, checklist(member, studies))
+    return _Card(member, Tally.of(study.stage for study in studies), tasks, step)
+
+
+@never_cache
+@require_safe
 def home(request: UserRequest) -> HttpResponse:
-    return render(request, "base.html")
+    members = request.user.memberships.current().select_related("review").order_by("review__example", "-pk")
+    cards = [_card(member) for member in members]
+    busy = [card for card in cards if card.step.urgency > IDLE]
+    context = {
+        "cards": cards,
+        # Real work comes before practice.
+        "first": max(busy, key=lambda card: (not card.member.review.example, card.step.urgency), default=None),
+        "offered": examples_missing(request.user),
+    }
+    return render(request, "home.html", context)
 
 
 @for_members
+@require_safe
 def overview(request: ReviewRequest, review: Review) -> HttpResponse:
-    return render(request, "review.html")
+    member, studies = request.member, progress_of(review)
+    practice = checklist(member, studies)
+    context = {
+        "review": review,
+        "step": _step(member, studies, practice),
+        "tasks": len(tasks_for(member, studies)) if member.can_work else 0,
+        "practice": practice,
+        "practice_done": sum(step.is_done for step in practice),
+        "is_partners_turn": bool(partners_tasks(studies)),
+        "lead_steps": lead_steps(review, studies) if member.is_lead and not review.example else [],
+        "studies": len(studies),
+        "outlined": sum(study.is_outlined for study in studies),
+        "forms": form_tallies(studies),
+        "kinds": list(Work),
+        "loads": loads(studies),
+    }
+    return render(request, "overview.html", context)
 
 
 @for_members
+@require_safe
 def my_work(request: ReviewRequest, review: Review) -> HttpResponse:
-    return render(request, "review.html")
+    member = request.member
+    studies = progress_of(review) if member.can_work else []
+    assignments = [form.assignment for study in studies for form in study.forms.values() if form.assignment]
+    context = {
+        "review": review,
+        "groups": by_work(tasks_for(member, studies)),
+        "awaited": awaited_by(member, studies),
+        "is_partners_turn": bool(partners_tasks(studies)),
+        "has_studies": bool(studies),
+        "is_in_a_pair": any(member.user_id in each.pair_ids for each in assignments),
+        "is_third": any(member.user_id == each.third_id for each in assignments),
+    }
+    return render(request, "my_work.html", context)

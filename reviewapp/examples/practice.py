@@ -1,0 +1,81 @@
+"""The example `practice`: a small fictional review, in which a newcomer tries each part of a reviewer's job."""
+
+import secrets
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+
+from consensus.assigning import assign
+from consensus.deciding import comment, decide
+from consensus.models import Round
+from consensus.modes import Mode, Team
+from consensus.outlining import add_evaluations
+from consensus.reconciling import comparison_of
+from consensus.topics import Action
+from consensus.versions import publish
+from references.models import Report
+from reviewapp.examples.answers import read_toml
+from reviewapp.examples.partner_sheets import fill_in
+from reviewapp.examples.partners import take_turns
+from reviewapp.examples.practice_studies import (
+    DATA,
+    FORMS,
+    NEWCOMER,
+    PracticeStudy,
+    Referral,
+    partner_name,
+    practice_studies,
+)
+from reviewapp.examples.short_charms import SHORT_CHARMS
+from reviews.history import record
+from reviews.models import Review, Role, User
+from reviews.setup import create_review
+from studies.adding import add_study
+
+EXAMPLE = "practice"
+PARTNERS = ("pat", "robin")
+
+
+@transaction.atomic
+def add_practice_review(lead: User) -> Review:
+    review = create_review(lead=lead, slug=EXAMPLE, example=EXAMPLE, **read_toml(DATA / "review.toml"))
+    people = {NEWCOMER: lead} | {role: _add_partner(review, role, lead) for role in PARTNERS}
+    publish(review, SHORT_CHARMS)
+    for data in practice_studies():
+        _add_study(review, data, people)
+    take_turns(review)
+    return review
+
+
+def _add_partner(review: Review, role: str, lead: User) -> User:
+    partner = User.objects.create(
+        email=f"{role}.{secrets.token_hex(8)}@practice.invalid",
+        name=partner_name(role),
+        password=make_password(None),
+        is_active=False,
+        is_fictional=True,
+    )
+    review.members.create(user=partner, role=Role.REVIEWER)
+    record(review, lead, f"added the practice partner {partner}")
+    return partner
+
+
+def _add_study(review: Review, data: PracticeStudy, people: dict[str, User]) -> None:
+    lead = people[NEWCOMER]
+    study = add_study(review, label=data.label, reports=[Report(**data.report)], by=lead)
+    add_evaluations(study, by=review.members.get(user=lead), models=[data.model], kinds=list(data.evaluations))
+    for key in FORMS:
+        round_ = assign(study, key, Team(Mode.DUAL, *(people[role] for role in data.team)), by=lead).rounds.get()
+        for sheet in round_.sheets.exclude(author=lead):
+            fill_in(sheet, by=User.objects.get(sheets=sheet))
+        for item, referral in data.referrals.items():
+            if item in FORMS[key].items:
+                _refer(round_, item, referral, people)
+
+
+def _refer(round_: Round, item: str, referral: Referral, people: dict[str, User]) -> None:
+    (topic,) = (topic for topic in comparison_of(round_).topics.values() if item in topic.first and topic.items)
+    for role, text in referral.discussion:
+        comment(round_, by=people[role], topics=[topic.key], text=text)
+    opener = people[referral.discussion[0][0]]
+    decide(round_, by=opener, action=Action.REFER, topics={topic.key: topic.version}, reason=referral.reason)

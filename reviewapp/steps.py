@@ -1,0 +1,139 @@
+"""What a person should do next in a review."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from consensus.progress import Stage, StudyProgress, Task, tasks_for
+from reviewapp.standing import Work, work_of
+from reviews.models import Member, Review
+
+# On the scale of `Task.urgency`.
+UNSTICKING, SETTING_UP, UNHURRIED, IDLE = 5, 2, 0, -1
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    text: str
+    button: str
+    url: str
+    is_done: bool = False
+    urgency: int = UNHURRIED
+
+
+_WHY = {
+    Work.DECIDE: "The two reviewers could not agree, and have referred this to you.",
+    Work.SIGN: "Look over the decisions. Once you have signed, they count as agreed.",
+    Work.RECONCILE: "There are differences to settle.",
+    Work.FILL: "Your work is saved as you go.",
+}
+
+
+def _counted(how_many: int, one: str, several: str) -> str:
+    return f"{how_many} {one if how_many == 1 else several}"
+
+
+def _link(view: str, review: Review) -> str:
+    return reverse(view, args=[review.slug])
+
+
+def _doing(task: Task) -> Step:
+    title = f"{task.study}: {task.verb.lower()} {task.what}"
+    return Step(title, _WHY[work_of(task)], task.verb, task.url, urgency=task.urgency)
+
+
+def tables_step(review: Review, text: str) -> Step:
+    return Step("Download the tables", text, "Open the tables", _link("writeup:tables", review), urgency=IDLE)
+
+
+def _preparing(review: Review, studies: list[StudyProgress]) -> list[Step]:
+    # Many reviews have no comparator.
+    has_picots = all(getattr(review, field) for field in Review.PICOTS if field != "comparator")
+    has_team = review.workers().count() > 1 or review.invitations.open().exists()
+    return [
+        Step(
+            "Set out the PICOTS",
+            "Reviewers judge each study’s applicability against it.",
+            "Edit the protocol",
+            _link("reviews:edit_protocol", review),
+            has_picots,
+            SETTING_UP,
+        ),
+        Step(
+            "Invite the team",
+            "Two reviewers work independently, and a third settles what they cannot. You can be any of them.",
+            "Invite people",
+            _link("reviews:team", review),
+            has_team,
+            SETTING_UP,
+        ),
+        Step(
+            "Add the studies",
+            "Add them one at a time, or paste a list of citations.",
+            "Add studies",
+            _link("studies:add", review),
+            bool(studies),
+            SETTING_UP,
+        ),
+    ]
+
+
+def _assigning(review: Review, studies: list[StudyProgress]) -> Step:
+    lacking = [study for study in studies if study.stage is Stage.NOT_ASSIGNED]
+    untouched = sum(not _is_assigned(study) for study in lacking)
+    text = "Give each study to a pair, and name its third reviewer."
+    if untouched:
+        text = f"{_counted(untouched, 'study is', 'studies are')} not assigned yet. {text}"
+    elif lacking:
+        text = f"{_counted(len(lacking), 'study has', 'studies have')} a form that is not assigned yet."
+    url, urgency = _link("consensus:assign", review), SETTING_UP if untouched else UNHURRIED
+    return Step("Assign the studies", text, "Assign", url, bool(studies) and not lacking, urgency)
+
+
+def _is_assigned(study: StudyProgress) -> bool:
+    return any(form.assignment for form in study.forms.values())
+
+
+def _unsticking(studies: list[StudyProgress]) -> list[Step]:
+    stuck = [task for study in studies for task in study.tasks if task.is_stuck]
+    if not stuck:
+        return []
+    first = stuck[0]
+    title = f"Find someone for {_counted(len(stuck), 'stuck task', 'stuck tasks')}"
+    cause = f"waits for {first.who}" if first.member else "needs a third reviewer, and none is named"
+    return [Step(title, f"{first.study} {cause}.", first.remedy, first.remedy_url, urgency=UNSTICKING)]
+
+
+def lead_steps(review: Review, studies: list[StudyProgress]) -> list[Step]:
+    """What it takes to run a review, in order."""
+    return [
+        *_preparing(review, studies),
+        _assigning(review, studies),
+        *_unsticking(studies),
+        tables_step(review, "They grow as studies are agreed."),
+    ]
+
+
+def next_step(member: Member, studies: list[StudyProgress]) -> Step:
+    review, steps = member.review, []
+    if member.is_lead:
+        # A lead who has handed out work without a PICOTS, or without a team, has chosen to.
+        preparing = [] if any(map(_is_assigned, studies)) else _preparing(review, studies)
+        steps += [*preparing, _assigning(review, studies), *_unsticking(studies)]
+    if member.can_work:
+        steps[:0] = map(_doing, tasks_for(member, studies)[:1])
+    open_steps = [step for step in steps if not step.is_done]
+    return max(open_steps, key=lambda step: step.urgency) if open_steps else _resting(member, studies)
+
+
+def _resting(member: Member, studies: list[StudyProgress]) -> Step:
+    review = member.review
+    if not studies:
+        text = "Work starts once a lead has added studies and assigned them."
+        return Step("No studies yet", text, "Read the protocol", _link("reviews:protocol", review), urgency=IDLE)
+    if unfinished := sum(study.stage is not Stage.AGREED for study in studies):
+        title = "Nothing is waiting for you" if member.can_work else "The review is under way"
+        text = f"{_counted(unfinished, 'study is', 'studies are')} not agreed yet."
+        return Step(title, text, "See the studies", _link("consensus:studies", review), urgency=IDLE)
+    return tables_step(review, "Every study is agreed.")

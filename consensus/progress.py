@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from consensus.instrument import INSTRUMENTS
 from consensus.models import Assignment, Dispute, Round, Sheet
+from consensus.modes import Mode
 from consensus.outlining import People
 from consensus.reconciling import signers
 from reviews.models import Member, Review
@@ -28,6 +29,10 @@ class Stage(IntEnum):
     @property
     def label(self) -> str:
         return self.name.replace("SIGN_OFF", "SIGN-OFF").replace("_", " ").capitalize()
+
+    @property
+    def slug(self) -> str:
+        return self.name.lower().replace("_", "-")
 
     @property
     def tag(self) -> str:
@@ -53,6 +58,7 @@ class Task:
     view: str
     pk: int
     urgency: int  # What a colleague is waiting for comes before what has not been started.
+    assignment_id: int | None = None  # None for work on the outline, which all of a study's forms share.
 
     @property
     def url(self) -> str:
@@ -62,6 +68,19 @@ class Task:
     def is_stuck(self) -> bool:
         """Whether it takes a lead to move this on."""
         return self.member is None or bool(self.member.retired_at) or not self.member.can_work
+
+    @property
+    def remedy(self) -> str:
+        return "Hand over" if self.member else "Name a third reviewer"
+
+    @property
+    def remedy_url(self) -> str:
+        """Where a lead moves a stuck task on."""
+        if self.member:
+            return reverse("consensus:hand_over", args=[self.slug, self.member.user_id])
+        if self.assignment_id:
+            return reverse("consensus:reassign", args=[self.slug, self.assignment_id])
+        return self.url
 
     @property
     def who(self) -> str:
@@ -77,6 +96,14 @@ class FormProgress:
     stage: Stage = Stage.NOT_ASSIGNED
     rounds: list[tuple[Round, list[Sheet]]] = field(default_factory=list)  # The open ones, with their sheets.
     tasks: list[Task] = field(default_factory=list)
+
+    @property
+    def steps(self) -> list[Stage]:
+        """The stages on this form's way. One reviewer reconciles nothing, and most forms are never referred."""
+        steps = {Stage.ASSIGNED, Stage.IN_PROGRESS, Stage.AGREED, self.stage}
+        if self.assignment and Mode(self.assignment.mode).takes_two:
+            steps |= {Stage.RECONCILING, Stage.AWAITING_SIGN_OFF}
+        return sorted(steps)
 
 
 @dataclass
@@ -99,10 +126,27 @@ class StudyProgress:
     def waiting_for(self) -> list[str]:
         return list(dict.fromkeys(task.who for task in self.tasks))
 
+    @property
+    def people(self) -> People:
+        return People.among([form.assignment for form in self.forms.values() if form.assignment])
+
+    @property
+    def stages(self) -> set[Stage]:
+        """Every stage at which the study has work. It is agreed only once all of it is."""
+        return {form.stage for form in self.forms.values()} - {Stage.AGREED} | {self.stage}
+
 
 def progress_of(review: Review, studies: Q | None = None) -> list[StudyProgress]:
     """The matching included studies, by label, in a fixed number of queries."""
-    chosen = review.studies.included().filter(studies or Q())
+    return _progress(review, review.studies.included().filter(studies or Q()))
+
+
+def progress_of_study(study: Study) -> StudyProgress:
+    """One study, included or not."""
+    return _progress(study.review, study.review.studies.filter(pk=study.pk))[0]
+
+
+def _progress(review: Review, chosen: QuerySet[Study]) -> list[StudyProgress]:
     members = {member.user_id: member for member in review.members.select_related("user")}
     outlined = set(Evaluation.objects.current().filter(study__in=chosen).values_list("study", flat=True))
     found = {
@@ -126,7 +170,8 @@ def progress_of(review: Review, studies: Q | None = None) -> list[StudyProgress]
         for round_, its_sheets in form.rounds if study.is_outlined else []:
             for user, verb, view, pk, urgency in _steps(review, assignment, round_, its_sheets):
                 what = form.title + (" correction" if round_.is_correction else "")
-                form.tasks.append(Task(review.slug, study.study, members.get(user or 0), verb, what, view, pk, urgency))
+                member = members.get(user or 0)
+                form.tasks.append(Task(review.slug, study.study, member, verb, what, view, pk, urgency, assignment.pk))
 
     disputes = defaultdict(list)
     for dispute in Dispute.objects.filter(evaluation__study__in=found, state__in=Dispute.UNSETTLED).select_related(
@@ -134,10 +179,9 @@ def progress_of(review: Review, studies: Q | None = None) -> list[StudyProgress]
     ):
         disputes[dispute.evaluation.study_id].append(dispute)
     for pk, study in found.items():
-        people = People.among([form.assignment for form in study.forms.values() if form.assignment])
-        steps = [] if study.is_outlined else [(user, "Outline", "the study", 1) for user in people.reviewers]
+        steps = [] if study.is_outlined else [(user, "Outline", "the study", 1) for user in study.people.reviewers]
         for dispute in disputes[pk]:
-            steps += [(user, "Settle", "a change to the outline", 3) for user in people.deciders(dispute) or [0]]
+            steps += [(user, "Settle", "a change to the outline", 3) for user in study.people.deciders(dispute) or [0]]
         for user, verb, what, urgency in dict.fromkeys(steps):
             study.outline_tasks.append(
                 Task(review.slug, study.study, members.get(user), verb, what, "study", pk, urgency)
@@ -170,6 +214,11 @@ def _steps(
             yield user, "Confirm" if round_.is_correction else "Sign off", "reconcile", round_.pk, 4
     if round_.with_third:
         yield round_.third_id, "Decide", "reconcile", round_.pk, 4
+
+
+def sheet_progress(sheet: Sheet) -> str:
+    """All that anyone but its author may know of a blind sheet."""
+    return "Submitted" if sheet.submitted_at else "In progress" if sheet.saved_at else "Not started"
 
 
 def tasks_for(member: Member, studies: list[StudyProgress]) -> list[Task]:

@@ -1,16 +1,19 @@
-"""Assigning many studies at once."""
+"""Giving out many studies at once: new ones, or those that someone leaves unfinished."""
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from consensus.assigning import assign
-from consensus.models import Assignment
+from consensus.assigning import assign, reassign
+from consensus.models import Assignment, Dispute, Round, Sheet
 from consensus.modes import Mode, Team
-from consensus.spreading import Spread, draw
+from consensus.spreading import Pair, Spread, draw
+from reviews.locking import lock
 from reviews.models import Review, User
 from reviews.refusal import Refused
 from studies.models import Study
@@ -21,51 +24,140 @@ class Plan:
     mode: Mode
     dual_percent: int = 0  # A random share of the studies is done by two reviewers, whatever the mode.
 
+    @property
+    def takes_two(self) -> bool:
+        return self.mode.takes_two or self.dual_percent > 0
 
-def loads(review: Review) -> tuple[Counter[int], Counter[int]]:
-    """How many forms each person has as a reviewer, and as the third reviewer, by user id."""
-    seats = Assignment.objects.filter(study__in=review.studies.included()).values_list("first", "second", "third")
-    return Counter(pk for each in seats for pk in each[:2] if pk), Counter(each[2] for each in seats if each[2])
+
+@dataclass
+class Load:
+    """How many forms one person has."""
+
+    as_reviewer: int = 0
+    as_third: int = 0
+    unfinished: int = 0  # In either role.
+
+
+def _assignments(review: Review) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(study__in=review.studies.included())
+
+
+def _is_unfinished() -> Q:
+    rounds = Round.objects.filter(assignment=OuterRef("pk"), state__in=[Round.State.ANSWERING, *Round.SETTLING])
+    disputes = Dispute.objects.filter(evaluation__study=OuterRef("study"), state__in=Dispute.UNSETTLED)
+    return Q(Exists(rounds)) | Q(Exists(disputes))
+
+
+def loads(review: Review) -> dict[User, Load]:
+    """The load of everyone who is or was in the team."""
+    people = {user.pk: user for user in User.objects.filter(memberships__review=review).order_by("name", "pk")}
+    found = {user: Load() for user in people.values()}
+    seats = _assignments(review).annotate(is_open=_is_unfinished()).values_list("first", "second", "third", "is_open")
+    for first, second, third, is_open in seats:
+        for pk in filter(None, (first, second, third)):
+            load = found[people[pk]]
+            load.as_reviewer += pk != third
+            load.as_third += pk == third
+            load.unfinished += is_open
+    return found
+
+
+def evenly(review: Review, *, reviewers: Sequence[User], thirds: Sequence[User]) -> Spread[User]:
+    """A spread that counts what each person has already."""
+    present = loads(review).items()
+    as_reviewer = Counter({user: load.as_reviewer for user, load in present})
+    return Spread(reviewers, thirds, as_reviewer, Counter({user: load.as_third for user, load in present}))
 
 
 @transaction.atomic
 def share_out(
     review: Review,
-    studies: Sequence[Study],
+    studies: Collection[Study],
     plans: Mapping[str, Plan],
     *,
-    reviewers: Sequence[User],
-    thirds: Sequence[User],
+    people: Pair[User] | Spread[User],
     by: User,
-    keep_order: bool = False,
 ) -> list[Assignment]:
-    """Assign these forms wherever they are not assigned yet. `keep_order` makes the first reviewer always go first."""
-    if len(reviewers) < 2 and any(plan.mode.takes_two or plan.dual_percent for plan in plans.values()):
+    """Assign these forms wherever they are not assigned yet. A study's forms go to the same people."""
+    if not people.has_two and any(plan.takes_two for plan in plans.values()):
         raise Refused("That mode takes two reviewers.")
+    lock(review)
     taken = set(Assignment.objects.filter(study__review=review).values_list("study", "key"))
-    studies = sorted((each for each in studies if any((each.pk, key) not in taken for key in plans)), key=_pk)
-    # Forms with the same share get the same subsample, so that one pair reads each drawn study.
-    samples = {plan.dual_percent: draw(len(studies), plan.dual_percent, random.Random()) for plan in plans.values()}
-    people = {person.pk: person for person in (*reviewers, *thirds)}
-    spread = Spread([person.pk for person in reviewers], [person.pk for person in thirds], *loads(review))
+    free = {key: tuple(study for study in studies if (study.pk, key) not in taken) for key in plans}
+    wanted = sorted(set().union(*free.values()), key=lambda study: study.pk)  # Studies are always locked in this order.
+    if not wanted:
+        raise Refused("Those forms are already assigned. To change a study's people, open it and choose Reassign.")
+    # Forms with the same studies and share get the same subsample, so that one pair reads each drawn study.
+    draw_once = cache(lambda population, percent: draw(population, percent, random.Random()))
+    drawn = {key: draw_once(free[key], plan.dual_percent) for key, plan in plans.items()}
 
     made = []
-    for position, study in enumerate(studies):
-        drawn = {key: position in samples[plan.dual_percent] for key, plan in plans.items()}
-        modes = {key: Mode.DUAL if drawn[key] else plans[key].mode for key in plans if (study.pk, key) not in taken}
-        seats = spread.take(len(modes), sum(mode.takes_two for mode in modes.values()))
-        first, second, third = (people[pk] if pk else None for pk in seats)
-        if keep_order:
-            first, second, third = (*reviewers, None)[0], (*reviewers, None)[1], (*thirds, None)[0]
+    for study in wanted:
+        keys = [key for key in plans if (study.pk, key) not in taken]
+        modes = {key: Mode.DUAL if study in drawn[key] else plans[key].mode for key in keys}
+        pair = people.take(len(modes), sum(mode.takes_two for mode in modes.values()))
         for key, mode in modes.items():
-            team = Team(mode, first, second, third) if mode.takes_two else Team(mode, first)
-            made.append(assign(study, key, team, by=by, sampled=drawn[key]))
+            team = Team(mode, pair.first, pair.second, pair.third) if mode.takes_two else Team(mode, pair.first)
+            made.append(assign(study, key, team, by=by, sampled=study in drawn[key]))
 
-    for key, plan in plans.items():
+    for key, plan in plans.items():  # One study can be an exception, so it changes no plan that the review has.
         fields = {"mode": plan.mode, "dual_percent": plan.dual_percent}
-        review.form_plans.update_or_create(key=key, defaults=fields if len(studies) > 1 else {}, create_defaults=fields)
+        review.form_plans.update_or_create(key=key, defaults=fields if len(wanted) > 1 else {}, create_defaults=fields)
     return made
 
 
-def _pk(study: Study) -> int:
-    return study.pk  # Studies are always locked in this order.
+def unfinished_work(review: Review, person: User) -> tuple[list[Assignment], list[Assignment]]:
+    """The forms that still need this person, and those where their sheet is submitted and waits for the partner's."""
+    submitted = Sheet.objects.standing().filter(author=person, submitted_at__isnull=False, revealed_at=None)
+    waiting = set(submitted.filter(round__state=Round.State.ANSWERING).values_list("round__assignment", flat=True))
+    theirs = _assignments(review).filter(_is_unfinished(), Q(first=person) | Q(second=person) | Q(third=person))
+    found = theirs.select_related("study__review", "first", "second", "third").order_by("study_id", "pk")
+    return [each for each in found if each.pk not in waiting], [each for each in found if each.pk in waiting]
+
+
+@dataclass
+class Handover:
+    moved: list[Assignment] = field(default_factory=list)
+    left: dict[str, list[Assignment]] = field(default_factory=dict)  # By the reason why they could not be moved.
+
+
+@transaction.atomic
+def hand_over(
+    review: Review, person: User, *, successors: Sequence[User], by: User, reason: str, alone: bool = False
+) -> Handover:
+    """Share a person's unfinished forms among the successors. `alone` lets a partner finish where none can step in.
+
+    A submitted sheet that waits for the partner's is finished work, which a replacement would put out of use: it stays.
+    """
+    lock(review)
+    workers, spread, result = set(review.workers()), evenly(review, reviewers=successors, thirds=successors), Handover()
+    chosen: dict[int, User] = {}
+    for assignment in unfinished_work(review, person)[0]:
+        team = assignment.team
+        load = spread.third_load if team.third == person else spread.load
+        free = [each for each in successors if each not in (team.first, team.second, person)]
+        ranks = {each: (each == team.third, each != chosen.get(assignment.study_id), load[each]) for each in free}
+        successor = min(free, key=ranks.__getitem__, default=None)
+        try:
+            team = _replace(team, person, successor) if successor else _without(team, person, alone=alone)
+            reassign(assignment, team if team.third in workers else replace(team, third=None), by=by, reason=reason)
+        except Refused as refusal:
+            result.left.setdefault(str(refusal), []).append(assignment)
+            continue
+        result.moved.append(assignment)
+        if successor:
+            chosen[assignment.study_id] = successor
+            load[successor] += 1
+    return result
+
+
+def _replace(team: Team, person: User, successor: User) -> Team:
+    """A third reviewer who joins the pair leaves their own seat empty."""
+    seats = (team.first, team.second, team.third)
+    return Team(team.mode, *(successor if each == person else None if each == successor else each for each in seats))
+
+
+def _without(team: Team, person: User, *, alone: bool) -> Team:
+    if team.third == person or not alone:
+        raise Refused("Everyone you ticked is already in the pair.")
+    return Team(Mode.SINGLE, team.second if team.first == person else team.first, None, team.third)

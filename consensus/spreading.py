@@ -1,6 +1,5 @@
-"""Sharing studies out evenly, and drawing the random subsample."""
+"""Who takes the next study, and drawing the random subsample."""
 
-import math
 import random
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -8,6 +7,23 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 Person = TypeVar("Person", bound=Hashable)
+Drawn = TypeVar("Drawn", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Pair(Generic[Person]):
+    """The same people in the same roles, for every study."""
+
+    first: Person
+    second: Person | None = None
+    third: Person | None = None
+
+    @property
+    def has_two(self) -> bool:
+        return self.second is not None
+
+    def take(self, forms: int, forms_for_two: int) -> "Pair[Person]":
+        return self
 
 
 @dataclass
@@ -16,30 +32,36 @@ class Spread(Generic[Person]):
 
     reviewers: Sequence[Person]
     thirds: Sequence[Person]
-    load: Counter[Person]
-    third_load: Counter[Person]
+    load: Counter[Person] = field(default_factory=Counter)
+    third_load: Counter[Person] = field(default_factory=Counter)
     _led: Counter[Person] = field(default_factory=Counter)
     _together: Counter[frozenset[Person]] = field(default_factory=Counter)
 
-    def take(self, forms: int, forms_for_two: int) -> tuple[Person, Person | None, Person | None]:
-        """The first, second and third reviewer of the next study. The second has only the forms that take two."""
+    @property
+    def has_two(self) -> bool:
+        return len(self.reviewers) > 1
+
+    def take(self, forms: int, forms_for_two: int) -> Pair[Person]:
+        """The people of the next study. The second and third have only the forms that take two."""
         first = min(self.reviewers, key=lambda person: (self.load[person], self._led[person]))
         self.load[first] += forms
+        second = third = None
+        if forms_for_two:
+            others = [person for person in self.reviewers if person != first]
+            second = min(others, key=lambda person: (self.load[person], self._together[frozenset((first, person))]))
+            self.load[second] += forms_for_two
+            self._together[frozenset((first, second))] += 1
+            if forms == forms_for_two and self._led[second] < self._led[first]:
+                first, second = second, first  # Checking is lighter than extracting, so those are shared too.
+            outside = [person for person in self.thirds if person not in (first, second)]
+            third = min(outside, key=self.third_load.__getitem__, default=None)
+            if third is not None:
+                self.third_load[third] += forms_for_two
         self._led[first] += 1
-        if not forms_for_two:
-            return first, None, None
-        others = [person for person in self.reviewers if person != first]
-        second = min(others, key=lambda person: (self.load[person], self._together[frozenset((first, person))]))
-        self.load[second] += forms_for_two
-        self._together[frozenset((first, second))] += 1
-        outside = [person for person in self.thirds if person not in (first, second)]
-        third = min(outside, key=self.third_load.__getitem__, default=None)
-        if third is not None:
-            self.third_load[third] += forms_for_two
-        return first, second, third
+        return Pair(first, second, third)
 
 
-def draw(count: int, percent: int, chance: random.Random) -> set[int]:
-    """Positions of a random subsample. Its size is rounded by lot, so each study has the same chance in any batch."""
-    size = math.floor(count * percent / 100 + chance.random())
-    return set(chance.sample(range(count), min(size, count)))
+def draw(population: Sequence[Drawn], percent: int, chance: random.Random) -> set[Drawn]:
+    """A random subsample. Its size is rounded by lot, so each study has the same chance in a batch of any size."""
+    size, remainder = divmod(len(population) * percent, 100)
+    return set(chance.sample(population, size + (chance.randrange(100) < remainder)))

@@ -1,0 +1,11 @@
+import pytest
+
+from consensus.instrument import INSTRUMENTS
+from tests.consensus.toy import INSTRUMENT, READER
+
+
+@pytest.fixture
+def toy(monkeypatch):
+    """Offers the small instruments for one test."""
+    for instrument in (INSTRUMENT, READER):
+        monkeypatch.setitem(INSTRUMENTS, instrument.form.key, instrument)

@@ -52,7 +52,7 @@ class Task:
 
     slug: str
     study: Study
-    member: Member | None  # None where a third reviewer is needed and none is named.
+    member: Member | None  # None where someone is needed, and nobody is named.
     verb: str
     what: str
     view: str
@@ -70,8 +70,13 @@ class Task:
         return self.member is None or bool(self.member.retired_at) or not self.member.can_work
 
     @property
+    def vacancy(self) -> str:
+        """The role that a task with no member waits for. Only imported data can lack even a reviewer."""
+        return "reviewer" if self.view == "study" and self.assignment_id else "third reviewer"
+
+    @property
     def remedy(self) -> str:
-        return "Hand over" if self.member else "Name a third reviewer"
+        return "Hand over" if self.member else f"Name a {self.vacancy}"
 
     @property
     def remedy_url(self) -> str:
@@ -85,7 +90,7 @@ class Task:
     @property
     def who(self) -> str:
         if self.member is None:
-            return "A third reviewer (none is named)"
+            return f"A {self.vacancy} (none is named)"
         return f"{self.member.user}{' (no longer a reviewer)' if self.is_stuck else ''}"
 
 
@@ -200,6 +205,8 @@ def _steps(
     review: Review, assignment: Assignment, round_: Round, sheets: list[Sheet]
 ) -> Iterator[tuple[int | None, str, str, int, int]]:
     if round_.state == Round.State.ANSWERING:
+        if not sheets:
+            yield None, assignment.instrument.verb, "study", assignment.study_id, 1
         is_awaited = any(sheet.submitted_at for sheet in sheets)
         for sheet in sheets:
             if not sheet.submitted_at and (is_awaited or sheet.kind != Sheet.Kind.CHECK):

@@ -9,11 +9,15 @@ from functools import cache
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from consensus.assigning import assign, reassign
+from consensus.assigning import reassign
+from consensus.locking import lock, lock_as_lead
 from consensus.models import Assignment, Dispute, Round, Sheet
 from consensus.modes import Mode, Team
+from consensus.rounds import note, outline_of
+from consensus.scope import Scope
 from consensus.spreading import Pair, Spread, draw
-from reviews.locking import lock
+from consensus.versions import current_version
+from reviews.locking import lock as lock_review
 from reviews.models import Review, User
 from reviews.refusal import Refused
 from studies.models import Study
@@ -81,7 +85,7 @@ def share_out(
     """Assign these forms wherever they are not assigned yet. A study's forms go to the same people."""
     if not people.has_two and any(plan.takes_two for plan in plans.values()):
         raise Refused("That mode takes two reviewers.")
-    lock(review)
+    lock_review(review)
     taken = set(Assignment.objects.filter(study__review=review).values_list("study", "key"))
     free = {key: tuple(study for study in studies if (study.pk, key) not in taken) for key in plans}
     wanted = sorted(set().union(*free.values()), key=lambda study: study.pk)  # Studies are always locked in this order.
@@ -98,12 +102,40 @@ def share_out(
         pair = people.take(len(modes), sum(mode.takes_two for mode in modes.values()))
         for key, mode in modes.items():
             team = Team(mode, pair.first, pair.second, pair.third) if mode.takes_two else Team(mode, pair.first)
-            made.append(assign(study, key, team, by=by, sampled=study in drawn[key]))
+            made.append(Assignment(study=study, key=key, sampled=study in drawn[key]))
+            made[-1].seat(team)
+    _store(review, made, by)
 
     for key, plan in plans.items():  # One study can be an exception, so it changes no plan that the review has.
         fields = {"mode": plan.mode, "dual_percent": plan.dual_percent}
         review.form_plans.update_or_create(key=key, defaults=fields if len(wanted) > 1 else {}, create_defaults=fields)
     return made
+
+
+def _store(review: Review, assignments: list[Assignment], by: User) -> None:
+    """What `assigning.assign` does for one, in bulk: a few hundred of those would hold the database for seconds."""
+    lock_as_lead(assignments[0].study, by)
+    outlines = {}
+    for study in dict.fromkeys(each.study for each in assignments):
+        lock(study)
+        outlines[study] = outline_of(study)
+    people = {person for each in assignments for person in (each.first, each.second, each.third) if person}
+    if strangers := people - set(review.workers()):
+        raise Refused(f"{strangers.pop()} is not a lead or reviewer of this review.")
+    versions = {key: current_version(review, key) for key in {each.key for each in assignments}}
+    forms = {key: version.form for key, version in versions.items()}
+
+    rounds = []
+    for each in Assignment.objects.bulk_create(assignments):
+        covers = Scope.everything(forms[each.key], outlines[each.study]).to_json()
+        rounds.append(Round(assignment=each, number=1, form_version=versions[each.key], covers=covers))
+        rounds[-1].seat(each.team)
+        note(each, by, "assigned {}", after=str(each.team))
+    Sheet.objects.bulk_create(
+        Sheet(round=each, author_id=author, blind=True)
+        for each in Round.objects.bulk_create(rounds)
+        for author in (each.pair_ids if each.mode == Mode.DUAL else [each.first_id])
+    )
 
 
 def unfinished_work(review: Review, person: User) -> tuple[list[Assignment], list[Assignment]]:
@@ -121,15 +153,14 @@ class Handover:
     left: dict[str, list[Assignment]] = field(default_factory=dict)  # By the reason why they could not be moved.
 
 
-@transaction.atomic
 def hand_over(
     review: Review, person: User, *, successors: Sequence[User], by: User, reason: str, alone: bool = False
 ) -> Handover:
     """Share a person's unfinished forms among the successors. `alone` lets a partner finish where none can step in.
 
     A submitted sheet that waits for the partner's is finished work, which a replacement would put out of use: it stays.
+    Each form is a transaction of its own, so that reviewers can go on saving meanwhile.
     """
-    lock(review)
     workers, spread, result = set(review.workers()), evenly(review, reviewers=successors, thirds=successors), Handover()
     chosen: dict[int, User] = {}
     for assignment in unfinished_work(review, person)[0]:

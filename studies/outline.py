@@ -125,7 +125,7 @@ def _save(evaluation: Evaluation, by: User, text: str, **details: str) -> None:
 
 def retire(evaluation: Evaluation, *, by: User, reason: str) -> None:
     evaluation.retired_at = timezone.now()
-    _save(evaluation, by, "removed from the outline of", before=str(evaluation), reason=reason)
+    _save(evaluation, by, "removed from the outline of", after=str(evaluation), reason=reason)
 
 
 def restore(evaluation: Evaluation, *, by: User, reason: str) -> None:

@@ -22,7 +22,7 @@ MODES = {
     LATER: "Not now",
 }
 GONE = {"invalid_choice": "That person is no longer a lead or reviewer of this review."}
-FIRST, SECOND = "Reviewer", "Second reviewer, or checker"
+FIRST, SECOND = "Reviewer", "Partner, or checker"
 
 
 def _person(review: Review, label: str, empty: str, *, required: bool = False) -> "forms.ModelChoiceField[User]":

@@ -1,13 +1,20 @@
 from django.http import HttpResponse
 from django.urls import path
 
-from consensus.views import agreed, answers, decisions, history, reconcile, rows, sheet
+from consensus.views import agreed, answers, assign, decisions, history, outline, reconcile, rows, sheet, studies
 
 app_name = "consensus"
 urlpatterns = [
-    path("studies/", lambda request, slug: HttpResponse(), name="studies"),
-    path("studies/<int:pk>/", lambda request, slug, pk: HttpResponse(), name="study"),
-    path("studies/assign/", lambda request, slug: HttpResponse(), name="assign"),
+    path("studies/", studies.studies, name="studies"),
+    path("studies/<int:pk>/", studies.study, name="study"),
+    path("studies/<int:pk>/outline/", outline.add, name="outline"),
+    path("studies/<int:pk>/outline/start/", outline.start, name="start_outline"),
+    path("studies/evaluations/<int:pk>/", outline.edit, name="edit_evaluation"),
+    path("studies/evaluations/<int:pk>/change/", outline.change, name="change_evaluation"),
+    path("studies/disputes/<int:pk>/", outline.settle, name="settle_dispute"),
+    path("studies/assign/", assign.assign, name="assign"),
+    path("studies/forms/<int:pk>/reassign/", assign.reassign, name="reassign"),
+    path("studies/hand-over/<int:pk>/", assign.hand_over, name="hand_over"),
     # Sheets
     path("studies/sheets/<int:pk>/", sheet.sheet, name="sheet"),
     path("studies/sheets/<int:pk>/submit/", sheet.submit, name="submit"),

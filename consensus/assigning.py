@@ -1,5 +1,7 @@
 """Giving a study's form to people, and changing who has it and in which mode."""
 
+from collections.abc import Iterable, Sequence
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -8,45 +10,70 @@ from consensus.locking import lock, lock_as_lead
 from consensus.models import Assignment, Round, Sheet
 from consensus.modes import Mode, Team
 from consensus.reconciling import advance
-from consensus.rounds import cancel, cover_outline, hand_out_sheets, note, open_round
+from consensus.rounds import cancel, cover_outline, hand_out_sheets, note, open_round, outline_of
 from consensus.scope import Scope
 from consensus.submitting import proceed
+from consensus.versions import current_version
 from reviews.models import Review, User
 from reviews.refusal import Refused
 from studies.models import Study
 
 
-def _check(review: Review, team: Team) -> None:
-    people = [person for person in (team.first, team.second, team.third) if person]
-    if team.first is None:
-        raise Refused("Choose a reviewer.")
-    if team.mode.takes_two != bool(team.second):
-        raise Refused(f"“{team.mode.label}” takes {'two people' if team.mode.takes_two else 'no second reviewer'}.")
-    if len(set(people)) < len(people):
-        raise Refused("One person cannot hold two roles. The third reviewer is someone outside the pair.")
-    if strangers := set(people) - set(review.workers()):
-        raise Refused(f"{strangers.pop()} is not a lead or reviewer of this review.")
+def _check(review: Review, teams: Iterable[Team]) -> None:
+    workers = set(review.workers())
+    for team in teams:
+        people = [person for person in (team.first, team.second, team.third) if person]
+        if team.first is None:
+            raise Refused("Choose a reviewer.")
+        if team.mode.takes_two != bool(team.second):
+            needed = "two people" if team.mode.takes_two else "no second reviewer"
+            raise Refused(f"“{team.mode.label}” takes {needed}.")
+        if len(set(people)) < len(people):
+            raise Refused("One person cannot hold two roles. The third reviewer is someone outside the pair.")
+        if strangers := set(people) - workers:
+            raise Refused(f"{strangers.pop()} is not a lead or reviewer of this review.")
+
+
+def assign(study: Study, key: str, team: Team, *, by: User) -> Assignment:
+    assignment = Assignment(study=study, key=key)
+    assignment.seat(team)
+    assign_all([assignment], by=by)
+    return assignment
 
 
 @transaction.atomic
-def assign(study: Study, key: str, team: Team, *, by: User, sampled: bool = False) -> Assignment:
-    lock_as_lead(study, by)
-    _check(study.review, team)
-    assignment = Assignment(study=study, key=key, sampled=sampled)
-    if study.assignments.filter(key=key).exists():
-        raise Refused(f"{assignment} is already assigned. Change its people on the study's page.")
-    assignment.seat(team)
-    assignment.save()
-    cover_outline(assignment)
-    note(assignment, by, "assigned {}", after=str(team))
-    return assignment
+def assign_all(assignments: Sequence[Assignment], *, by: User) -> None:
+    """Store new assignments of one review, each with a first round that covers everything, and its empty sheets."""
+    review, outlines = assignments[0].study.review, {}
+    lock_as_lead(assignments[0].study, by)
+    for study in dict.fromkeys(each.study for each in assignments):
+        lock(study)
+        outlines[study] = outline_of(study)
+    _check(review, (each.team for each in assignments))
+    taken = set(Assignment.objects.filter(study__review=review).values_list("study", "key"))
+    if again := next((each for each in assignments if (each.study_id, each.key) in taken), None):
+        raise Refused(f"{again} is already assigned. Change its people on the study's page.")
+    versions = {key: current_version(review, key) for key in {each.key for each in assignments}}
+    forms = {key: version.form for key, version in versions.items()}
+
+    rounds = []
+    for each in Assignment.objects.bulk_create(assignments):
+        covers = Scope.everything(forms[each.key], outlines[each.study]).to_json()
+        rounds.append(Round(assignment=each, number=1, form_version=versions[each.key], covers=covers))
+        rounds[-1].seat(each.team)
+        note(each, by, "assigned {}", after=str(each.team))
+    Sheet.objects.bulk_create(
+        Sheet(round=each, author_id=author, blind=True)
+        for each in Round.objects.bulk_create(rounds)
+        for author in (each.pair_ids if each.mode == Mode.DUAL else [each.first_id])
+    )
 
 
 @transaction.atomic
 def reassign(assignment: Assignment, team: Team, *, by: User, reason: str, start_again: bool = False) -> None:
     """Replace anyone, or change the mode. Every sheet is kept, and a blind one that goes out of use stays blind."""
     lock_as_lead(assignment.study, by, assignment)
-    _check(assignment.study.review, team)
+    _check(assignment.study.review, [team])
     if not reason:
         raise Refused("Give a reason for the change.")
     rounds = list(assignment.rounds.filter(state__in=Round.OPEN))

@@ -1,4 +1,3 @@
-from django.http import HttpResponse
 from django.urls import path
 
 from consensus.views import agreed, answers, assign, decisions, history, outline, reconcile, rows, sheet, studies

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
+from consensus.definition import Form
 from consensus.instrument import INSTRUMENTS
 from consensus.progress import Stage, StudyProgress, Task
 from reviews.models import Member
@@ -43,9 +44,8 @@ class Tally:
         return segments
 
 
-def form_tallies(studies: list[StudyProgress]) -> dict[str, Tally]:
-    """By each form's title."""
-    return {each.form.title: Tally.of(study.forms[key].stage for study in studies) for key, each in INSTRUMENTS.items()}
+def form_tallies(studies: list[StudyProgress]) -> list[tuple[Form, Tally]]:
+    return [(each.form, Tally.of(study.forms[key].stage for study in studies)) for key, each in INSTRUMENTS.items()]
 
 
 class Work(Enum):

@@ -101,7 +101,7 @@ def _unsticking(studies: list[StudyProgress]) -> list[Step]:
         return []
     first = stuck[0]
     title = f"Find someone for {_counted(len(stuck), 'stuck task', 'stuck tasks')}"
-    cause = f"waits for {first.who}" if first.member else "needs a third reviewer, and none is named"
+    cause = f"waits for {first.who}" if first.member else f"needs a {first.vacancy}, and none is named"
     return [Step(title, f"{first.study} {cause}.", first.remedy, first.remedy_url, urgency=UNSTICKING)]
 
 

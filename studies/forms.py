@@ -8,6 +8,7 @@ from django.http import QueryDict
 from references.forms import ReportForm
 from references.models import Report
 from reviews.edits import EditForm
+from reviews.fields import SeveralOf
 from reviews.models import Review
 from studies.labels import LABEL_LENGTH
 from studies.models import Study
@@ -116,6 +117,6 @@ class CategoryForm(forms.Form):
 
     def __init__(self, data: QueryDict, *, review: Review) -> None:
         super().__init__(data)
-        self.fields["predictors"] = forms.ModelMultipleChoiceField(
+        self.fields["predictors"] = SeveralOf(
             review.predictors.all(), error_messages={"required": "Tick the predictors first, then set their category."}
         )

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 from django import forms
 from django.http import QueryDict
 
-from consensus.definition import Item
-from consensus.parsing import MAX_TEXT, Unreadable, clean_text, parse
+from consensus.definition import Item, Kind
+from consensus.parsing import MAX_LENGTH, MAX_TEXT, Unreadable, clean_text, parse
+from consensus.saving import MAX_ROWS
 from consensus.topics import Action
 from consensus.values import Cells, RowId, Source, State, Value
 from reviews.refusal import Refused
@@ -60,6 +61,10 @@ class RowForm(EvaluationForm):
     @property
     def row(self) -> RowId:
         return RowId(self.cleaned_data["section"], self.cleaned_data["slot"])
+
+
+class PasteForm(RowForm):
+    names = forms.CharField(max_length=MAX_ROWS * MAX_LENGTH[Kind.PREDICTOR], required=False)
 
 
 class SaveForm(RowForm):

@@ -9,6 +9,7 @@ from consensus.models import Assignment
 from consensus.modes import Mode, Team
 from consensus.sharing import Plan, evenly
 from consensus.spreading import Pair, Spread
+from reviews.fields import SeveralOf
 from reviews.models import Review, User
 from studies.models import Study
 
@@ -101,7 +102,7 @@ class AssignForm(forms.Form):
         self.plan_forms = [PlanForm(data, key=key, usual=usual.get(key), is_alone=self.is_alone) for key in keys]
         thirds = [(SPREAD, "Spread among the ticked people"), *((each.pk, str(each)) for each in self.workers)]
         self.fields |= {
-            "studies": forms.ModelMultipleChoiceField(
+            "studies": SeveralOf(
                 review.studies.included(),
                 error_messages={
                     "required": "Tick at least one study.",
@@ -111,7 +112,7 @@ class AssignForm(forms.Form):
             "first": _person(review, FIRST, "Choose"),
             "second": _person(review, SECOND, "Choose"),
             "third": _person(review, "Third reviewer", "None yet"),
-            "reviewers": forms.ModelMultipleChoiceField(review.workers(), required=False, error_messages=GONE),
+            "reviewers": SeveralOf(review.workers(), required=False, error_messages=GONE),
             "shared_third": forms.ChoiceField(
                 label="Third reviewer",
                 required=False,
@@ -193,6 +194,6 @@ class HandOverForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, *, review: Review, person: User) -> None:
         super().__init__(data)
-        self.fields["successors"] = forms.ModelMultipleChoiceField(
+        self.fields["successors"] = SeveralOf(
             review.workers().exclude(pk=person.pk), error_messages=GONE | {"required": "Tick who takes the work on."}
         )

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
-from consensus import assigning, sharing
+from consensus import assigning, handover, sharing
 from consensus.forecasting import forecast
 from consensus.forms.assign import AssignForm, HandOverForm, ReassignForm, TeamForm
 from consensus.instrument import INSTRUMENTS
@@ -166,14 +166,14 @@ def hand_over(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     person = get_object_or_404(review.members, user=pk).user
     form = HandOverForm(posted(request), review=review, person=person)
     if form.is_valid():
-        result = sharing.hand_over(review, person, by=request.user, **form.cleaned_data)
+        result = handover.hand_over(review, person, by=request.user, **form.cleaned_data)
         if count := len(result.moved):
             messages.success(request, f"Handed over {count} form{pluralize(count)}, of {_labels(result.moved)}.")
         _warn_of_no_third(request, result.moved)
         for cause, left in result.left.items():
             messages.warning(request, f"Not handed over: {_labels(left)}. {cause}")
         return redirect(request.path) if result.left else redirect("consensus:studies", review.slug)
-    work, submitted = sharing.unfinished_work(review, person)
+    work, submitted = handover.unfinished_work(review, person)
     team = [
         each for each in _team(review, _ticked(form["successors"])) if each["can_work"] and each["person"] != person
     ]

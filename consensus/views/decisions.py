@@ -33,7 +33,9 @@ def decide(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     round_, decision = find_round(review, pk), valid(DecisionForm(request.POST)).cleaned_data
     topics, form = decision["topics"], round_.form_version.form
     if decision["action"] is Action.OTHER:
-        leader = next(iter(topics)).rpartition(":")[2]
+        leader, *other_items = {key.rpartition(":")[2] for key in topics}
+        if other_items:
+            raise Refused("Another value can be given for only one item at a time.")
         decision["values"] = posted_cells(form.groups.get(leader, ()), request.POST)
     before, after = deciding.decide(round_, by=request.user, **decision)
 

@@ -27,7 +27,7 @@ def find_sheet(request: ReviewRequest, review: Review, pk: int) -> Sheet:
 
 def names_in(study: Study) -> dict[int, str]:
     """Of retired evaluations too, since their answers are kept."""
-    return evaluation_names(study.evaluations.select_related("model"))
+    return evaluation_names(list(study.evaluations.select_related("model")))
 
 
 def chosen_evaluation(request: ReviewRequest) -> int | None:

@@ -35,6 +35,7 @@ DID = {
     Action.REFER: "referred it",
     Action.UNDO: "undid the last step",
 }
+DID_IN_A_CORRECTION = DID | {Action.FIRST: "kept the agreed answer", Action.SECOND: "chose the correction"}
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,12 @@ def _decisions(assignment: Assignment, form: Form, decisions: Iterable[Decision]
         evaluation, section_key, _, key = decision.topic.split(":")
         section, items = form.section[section_key], form.groups.get(key, ())
         where = [names[int(evaluation)], section.title, row_label(form, section, topic.context if topic else {})]
-        before = [_given(shown(items, side)) for side in (topic.first, topic.second)] if topic and items else []
+        is_correction = decision.round.is_correction
+        sides = ([topic.first] if is_correction else [topic.first, topic.second]) if topic and items else []
+        before = [_given(shown(items, side)) for side in sides]
         after = _given(shown(items, ruling.values)) if ruling.decides else []
         who = f"{decision.by}{', third reviewer' if decision.as_third else ''}"
-        did = f"round {decision.round.number}: {DID[ruling.action]}"
+        did = f"round {decision.round.number}: {(DID_IN_A_CORRECTION if is_correction else DID)[ruling.action]}"
         what = items[0].title if items else f"A {section.row_name} that one sheet lacks"
         lines.append(Line(decision.at, who, did, what, where, before, after, decision.reason))
     return lines

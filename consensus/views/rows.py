@@ -10,7 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from consensus import saving
 from consensus.blinding import visible_answers
 from consensus.definition import Item, Kind, Section
-from consensus.forms.answers import RowForm, valid
+from consensus.forms.answers import PasteForm, RowForm, valid
 from consensus.models import Sheet
 from consensus.parsing import Unreadable, parse
 from consensus.rounds import frame_of
@@ -64,12 +64,12 @@ def add_row(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
 @require_POST
 @for_workers
 def paste_rows(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
-    sheet, form = find_sheet(request, review, pk), valid(RowForm(request.POST))
+    sheet, form = find_sheet(request, review, pk), valid(PasteForm(request.POST))
     evaluation, section = form.cleaned_data["evaluation"], sheet.round.form_version.form.section.get(form.row.section)
     preset = preset_item(section) if section else None
     if section is None or preset is None:
         raise Refused("A list cannot be pasted into that section.")
-    names, name_item = split_names(request.POST.get("names", "")), section.items[0]
+    names, name_item = split_names(form.cleaned_data["names"]), section.items[0]
     if not names:
         raise Refused("Paste at least one name.")
     try:

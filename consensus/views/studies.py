@@ -43,6 +43,10 @@ def _matches(study: StudyProgress, query: QueryDict) -> bool:
     )
 
 
+def _stages(study: StudyProgress, key: str) -> set[Stage]:
+    return {study.forms[key].stage} if key in study.forms else study.stages
+
+
 def _own_tasks(member: Member, study: StudyProgress) -> list[Task]:
     return tasks_for(member, [study]) if member.can_work and not study.study.excluded_at else []
 
@@ -55,16 +59,17 @@ def _stuck(study: StudyProgress) -> list[Task]:
 def studies(request: ReviewRequest, review: Review) -> HttpResponse:
     everything = progress_of(review)
     found = [study for study in everything if _matches(study, request.GET)]
-    counts = Counter(stage for study in found for stage in study.stages)
+    key = request.GET.get("form", "")
+    counts = Counter(stage for study in found for stage in _stages(study, key))
     stage = next((each for each in Stage if each.slug == request.GET.get("stage")), None)
-    shown = found if stage is None else [study for study in found if stage in study.stages]
+    shown = found if stage is None else [study for study in found if stage in _stages(study, key)]
     page = Paginator(shown, 50).get_page(request.GET.get("page"))
     context = {
         "review": review,
         "total": len(everything),
         "agreed": sum(study.stage is Stage.AGREED for study in everything),
         "has_unassigned": any(Stage.NOT_ASSIGNED in study.stages for study in everything),
-        "titles": [form.title for study in everything[:1] for form in study.forms.values()],
+        "titles": {key: form.title for study in everything[:1] for key, form in study.forms.items()},
         "found": len(found),
         "stage": stage,
         "stages": [(each, counts[each]) for each in Stage if counts[each] or each is stage],

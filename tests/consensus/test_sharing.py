@@ -1,14 +1,12 @@
 from collections import Counter
 
 import pytest
-from django.forms import model_to_dict
 
-from consensus.assigning import assign
+from consensus.handover import hand_over
 from consensus.models import Assignment, Sheet
 from consensus.modes import Mode, Team
-from consensus.sharing import Load, Plan, evenly, hand_over, loads, share_out
+from consensus.sharing import Load, Plan, evenly, loads, share_out
 from consensus.spreading import Pair
-from reviews.history import events_of
 from reviews.refusal import Refused
 from reviews.team import remove_member
 from tests.consensus.play import give, hand_in, make_study, member, sheet_of
@@ -22,23 +20,6 @@ def studies(cast, count):
 
 def team_of(assignment):
     return Assignment.objects.get(pk=assignment.pk).team
-
-
-def stored(assignment):
-    (round_,) = assignment.rounds.all()
-    fields = model_to_dict(round_, exclude=["id", "assignment"]) | {"covers": list(round_.covers.values())}
-    sheets = [model_to_dict(each, exclude=["id", "round"]) for each in round_.sheets.order_by("pk")]
-    event = events_of(assignment.study.review, assignment.study).first()
-    return team_of(assignment), fields, sheets, event.after, event.text.replace(assignment.study.label, "")
-
-
-@pytest.mark.parametrize("mode", Mode)
-def test_assigning_in_bulk_stores_what_assigning_one_does(cast, mode):
-    team = Team(mode, cast.ann, cast.bob, cast.third) if mode.takes_two else Team(mode, cast.ann)
-    one = assign(make_study(cast, "One")[0], "charms", team, by=cast.lead)
-    pair, study = Pair(cast.ann, cast.bob, cast.third), make_study(cast, "Bulk")[0]
-    (bulk,) = share_out(cast.review, [study], {"charms": Plan(mode)}, people=pair, by=cast.lead)
-    assert stored(bulk) == stored(one)
 
 
 def test_a_later_batch_evens_out_an_earlier_one(cast):

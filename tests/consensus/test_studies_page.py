@@ -35,6 +35,7 @@ def test_each_person_gets_a_button_to_their_own_sheet(cast):
         ("q=+vanloo++", ["Van Loo 2020"]),
         ("stage=assigned", ["Klein 2018"]),
         ("stage=not-assigned", ["Klein 2018", "Van Loo 2020"]),
+        ("stage=not-assigned&form=charms", ["Van Loo 2020"]),
         ("stage=agreed", []),
         ("stage=nonsense&page=x", ["Klein 2018", "Van Loo 2020"]),
         ("person={third}", ["Klein 2018"]),

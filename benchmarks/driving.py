@@ -42,11 +42,11 @@ def command(installation: Installation, *arguments: str) -> None:
 
 def starting_and_idling(installation: Installation) -> Iterator[Figure]:
     samples = []
-    for _ in range(FEWEST_RUNS):
+    for _ in range(1 + FEWEST_RUNS):
         start = perf_counter()
         with installation.serving():
             samples.append((perf_counter() - start) * 1000)
-    yield Figure("Start: from `concord serve` to its first answer", samples, 2000)
+    yield Figure("Start: from `concord serve` to its first answer", samples[1:], 2000)
     with installation.serving() as server:
         sleep(SETTLING_SECONDS)
         sizes = resident_sizes(server.pid)

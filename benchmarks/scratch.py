@@ -22,7 +22,8 @@ def scratch_installation() -> Iterator[Installation]:
     """Sets Django up on it in this process too, so that a suite can fill it."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="concord-bench-")))
-        variables = {}
+        # As in an installed package, Python compiles each module once, whatever this shell says.
+        variables = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
         if url := os.environ.get("CONCORD_DATABASE_URL", "").strip():
             variables["CONCORD_DATABASE_URL"] = stack.enter_context(_new_database(url))
         installation = Installation(folder, **variables)  # It inherits no CONCORD_* or DJANGO_* variable.

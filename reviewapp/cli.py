@@ -1,5 +1,6 @@
 """The `concord` command, which `manage.py` also runs."""
 
+import gc
 import os
 import sys
 import textwrap
@@ -10,6 +11,10 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from reviewapp import __version__
+
+# An export builds a million objects that hold no cycle, and at the default of 700 they are searched again and again.
+# It is set on import, since the web process and the worker import this module but do not run `main`.
+gc.set_threshold(50_000)
 
 HELP = """\
 Concord: systematic reviews of clinical prediction models, by two independent reviewers.
@@ -27,6 +32,7 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewapp.settings")
     try:
         django.setup()
+        gc.freeze()  # What is loaded by now lives to the end, and collecting it would only delay the exit.
         if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
             print(_help())
         elif sys.argv[1:] in (["version"], ["--version"]):

@@ -18,13 +18,28 @@ Veto = tuple[int, str, Hashable]  # Evaluation, section and identity of a row th
 @dataclass
 class Comparison:
     frame: Frame
+    sheets: tuple[Content, Content]
     rulings: Mapping[str, Ruling]
     vetoes: Collection[Veto]
     topics: dict[str, Topic] = field(default_factory=dict)
     result: Content = field(default_factory=dict)
 
-    def add(self, evaluation: int, first: Part, second: Part) -> None:
-        first, second = (self.frame.whole(evaluation, part, keep_blanks=True) for part in (first, second))
+    def revised(self, rulings: Mapping[str, Ruling]) -> "Comparison":
+        """The same sheets after further decisions. Only the evaluations that those concern are compared again."""
+        changed = {int(key.partition(":")[0]) for key, ruling in rulings.items() if ruling != self.rulings.get(key)}
+        after = Comparison(self.frame, self.sheets, rulings, self.vetoes)
+        for evaluation in self.frame.evaluations:
+            if evaluation in changed:
+                after.add(evaluation)
+            else:
+                after.topics.update(pair for pair in self.topics.items() if pair[1].evaluation == evaluation)
+                after.result[evaluation] = self.result[evaluation]
+        return after
+
+    def add(self, evaluation: int) -> None:
+        first, second = (
+            self.frame.whole(evaluation, each.get(evaluation, {}), keep_blanks=True) for each in self.sheets
+        )
         topics: list[Topic] = []
         self.result[evaluation] = {}
         for section in self.frame.sections(evaluation):
@@ -124,9 +139,9 @@ class Comparison:
 def compare(
     frame: Frame, first: Content, second: Content, rulings: Mapping[str, Ruling], vetoes: Collection[Veto] = ()
 ) -> Comparison:
-    comparison = Comparison(frame, rulings, vetoes)
+    comparison = Comparison(frame, (first, second), rulings, vetoes)
     for evaluation in frame.evaluations:
-        comparison.add(evaluation, first.get(evaluation, {}), second.get(evaluation, {}))
+        comparison.add(evaluation)
     return comparison
 
 
@@ -173,6 +188,8 @@ def unite(item: Item, first: Value, second: Value) -> Value:
     def joined(*texts: str) -> str:
         return "\n".join(dict.fromkeys(filter(None, texts)))
 
+    if first == second:
+        return replace(first, settled=first.settled or Settled.SAME)
     if essence(item, first) != essence(item, second):
         text = joined(first.text, second.text)
     else:  # Of 0.72 and 0.720, the longer is as the paper printed it.

@@ -36,11 +36,14 @@ def ruling_of(decision: Decision) -> Ruling:
 def comparison_of(round_: Round) -> Comparison:
     first, second = round_.sheets.standing()
     contents = read_sheets(None, Q(pk__in=[first.pk, second.pk]))
-    latest = {decision.topic: decision for decision in round_.decisions.select_related("by").order_by("pk")}
-    rulings = {topic: ruling_of(decision) for topic, decision in latest.items()}
     frame = frame_of(round_)
     vetoes = set(_vetoes(round_, frame.form)) if round_.is_correction else set()
-    return compare(frame, contents[first.pk], contents[second.pk], rulings, vetoes)
+    return compare(frame, contents[first.pk], contents[second.pk], _rulings(round_), vetoes)
+
+
+def _rulings(round_: Round) -> dict[str, Ruling]:
+    latest = {decision.topic: decision for decision in round_.decisions.select_related("by").order_by("pk")}
+    return {topic: ruling_of(decision) for topic, decision in latest.items()}
 
 
 def _vetoes(round_: Round, form: Form) -> Iterator[Veto]:
@@ -81,7 +84,7 @@ def _decided(comparison: Comparison) -> list[Ruling]:
 
 def advance(round_: Round, before: Comparison | None = None) -> Comparison:
     """Work out whom a revealed round now waits for, and agree it if that is nobody."""
-    comparison = comparison_of(round_)
+    comparison = before.revised(_rulings(round_)) if before else comparison_of(round_)
     topics = comparison.topics.values()
     decided = _decided(comparison)
     if before and {each.id for each in decided} - {each.id for each in _decided(before)}:

@@ -1,12 +1,14 @@
 import pytest
 
 from consensus.deciding import comment, decide, refer_the_rest
-from consensus.reconciling import revision_of, sign_off, waive_sign_off
+from consensus.reconciling import comparison_of, revision_of, sign_off, waive_sign_off
 from consensus.storage import read
 from consensus.topics import Action, Gap, Status
 from consensus.values import Settled, plain, rows_of
 from reviews.refusal import Refused
 from tests.consensus.play import (
+    DEVELOPMENT,
+    VALIDATION,
     add_row,
     agreed_part,
     agreed_texts,
@@ -16,6 +18,7 @@ from tests.consensus.play import (
     last_round,
     lone_rows,
     make_study,
+    save,
     settle,
     sheet_of,
     sign,
@@ -210,3 +213,17 @@ def test_a_decision_that_comes_back_with_its_row_must_be_signed(cast, unpaired):
     sign(round_, cast.bob)
     settle(round_, cast.third, lone_rows(round_)[0], Action.KEEP, "It is in the model.")
     assert round_.state == "signing"
+
+
+def test_a_decision_gives_the_comparison_that_a_fresh_look_would(cast):
+    study, evaluations = make_study(cast, kinds=(DEVELOPMENT, VALIDATION))
+    assignment = give(cast, study, "probast")
+    for user, answer in ((cast.ann, "yes"), (cast.bob, "no")):
+        save(sheet_of(assignment, user), evaluations[0], q1_1=answer)
+        hand_in(assignment, user, evaluations[1], q1_1=answer)
+    round_ = last_round(assignment)
+    for topic in [each for each in comparison_of(round_).topics.values() if each.status is Status.OPEN]:
+        _, after = settle(round_, cast.ann, topic, Action.SECOND)
+        fresh = comparison_of(round_)
+        assert (list(after.topics.items()), after.result) == (list(fresh.topics.items()), fresh.result)
+    assert round_.state == round_.State.SIGNING

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from consensus.definition import Item, Section
+from consensus.definition import Item, Kind, Section
 from consensus.equality import essence, is_minor, row_identity
 from consensus.frame import Frame, holds
 from consensus.pairing import pair_rows
@@ -49,8 +49,10 @@ class Comparison:
                 row = RowId(section.key)
                 topics += self._row(evaluation, section, row, row, first.get(row, {}), second.get(row, {}))
         self.topics.update((topic.key, topic) for topic in topics)
-        if all(topic.is_settled for topic in topics):  # A half-settled evaluation would raise false alarms.
+        if all(topic.is_settled for topic in topics):
             self._check(evaluation, topics)
+        else:
+            self._check_early(evaluation, topics)
 
     def _table(self, evaluation: int, section: Section, first: Part, second: Part) -> Iterator[Topic]:
         pairs = pair_rows(self.frame.form, section, first, second)
@@ -135,6 +137,20 @@ class Comparison:
             for topic in [by_item[at]] if (at := (problem.row, problem.item)) in by_item else changed:
                 topic.problems.append(problem)
 
+    def _check_early(self, evaluation: int, topics: list[Topic]) -> None:
+        """A half-settled evaluation would raise false alarms, except in a settled row of a table or a typed value."""
+        waiting = {topic.row for topic in topics if not topic.is_settled}
+        decided = {topic.row for topic in topics if topic.ruling and topic.row not in waiting}
+        sure = {
+            (topic.row, item.key): topic
+            for topic in topics
+            if topic.row in decided and (topic.row.slot or (topic.ruling and topic.ruling.action is Action.OTHER))
+            for item in topic.items
+        }
+        for problem in self.frame.problems(evaluation, self.result[evaluation]) if sure else []:
+            if topic := sure.get((problem.row, problem.item)):
+                topic.problems.append(problem)
+
 
 def compare(
     frame: Frame, first: Content, second: Content, rulings: Mapping[str, Ruling], vetoes: Collection[Veto] = ()
@@ -185,13 +201,13 @@ def _result(topic: Topic) -> Cells:
 def unite(item: Item, first: Value, second: Value) -> Value:
     """One answer from two that are equal or differ only in wording, with the notes and quotations of both."""
 
-    def joined(*texts: str) -> str:
-        return "\n".join(dict.fromkeys(filter(None, texts)))
+    def joined(*texts: str, between: str = "\n") -> str:
+        return between.join(dict.fromkeys(filter(None, texts)))
 
     if first == second:
         return replace(first, settled=first.settled or Settled.SAME)
     if essence(item, first) != essence(item, second):
-        text = joined(first.text, second.text)
+        text = joined(first.text, second.text, between="; " if item.kind is Kind.TEXT else "\n")
     else:  # Of 0.72 and 0.720, the longer is as the paper printed it.
         text = max(first.text, second.text, key=len) if item.kind.is_number else first.text
     return replace(

@@ -75,9 +75,11 @@ def decide(
     Decision.objects.bulk_create(decisions)
     if decisions and not as_third:
         round_.signed_by, round_.waived = None, False
+    count = f"{len(decisions)} item{'s' * (len(decisions) > 1)}"
     if decisions and action is Action.REFER and not as_third:
-        count = f"{len(decisions)} item{'s' * (len(decisions) > 1)}"
         note(round_.assignment, by, f"referred {count} of {{}} to the third reviewer")
+    if decisions and action is not Action.REFER and as_third:
+        note(round_.assignment, by, f"decided {count} of {{}}, as third reviewer")
     return comparison, advance(round_, comparison)
 
 

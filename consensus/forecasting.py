@@ -26,6 +26,8 @@ def forecast(assignment: Assignment, team: Team, *, by: User, start_again: bool)
         old = before.get(sheet.pk)
         if old is None:
             lines.append(_new(sheet))
+        elif old.retired_at and not sheet.retired_at:
+            lines.append(f"{sheet.author} gets their earlier sheet back, to look over and submit.")
         elif old.round.state in Round.OPEN and not old.retired_at:
             lines.append(f"The sheet of {old.author} ({sheet_progress(old).lower()}) {_fate(old, sheet)}")
     return [*lines, *_what_follows(team, rounds, after, start_again=start_again)]

@@ -28,6 +28,8 @@ def clean_text(typed: str, limit: int = MAX_TEXT) -> str:
 def parse(item: Item, typed: str) -> str:
     """The stored form of an answer; empty if nothing was typed. Numbers keep the digits that were printed."""
     text = clean_text(typed, MAX_LENGTH.get(item.kind, MAX_TEXT))
+    if item.kind is Kind.TEXT:  # Its box has one line, and would join two without a space.
+        text = " ".join(text.splitlines())
     if item.kind.is_free_text:
         return text if tidy(text) else ""
     text = tidy(text)
@@ -36,7 +38,7 @@ def parse(item: Item, typed: str) -> str:
     if item.kind is Kind.COUNT:
         return _count(text)
     if item.kind is Kind.NUMBER:
-        return _number(text)
+        return _number(text.removesuffix("%").rstrip() if "%" in item.label else text)
     chosen = set(text.split())
     codes = [option.code for option in item.options if option.code in chosen]
     if len(codes) != len(chosen) or (item.kind is Kind.CHOICE and len(codes) > 1):
@@ -59,5 +61,5 @@ def _number(typed: str) -> str:
         text = text.replace(",", "")
     text = text.replace(",", ".")
     if not _NUMBER.fullmatch(text):
-        raise Unreadable(f"“{typed}” is not a number. Type just the number, such as 0.72, and put the rest in a note.")
+        raise Unreadable(f"“{typed}” is not a number. Type just the number, such as 0.72, with nothing after it.")
     return re.sub(r"^(-?)\.", r"\g<1>0.", text)

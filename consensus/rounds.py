@@ -57,10 +57,14 @@ def agreed_within(assignment: Assignment, form: Form, scope: Scope) -> Content:
 
 
 def hand_out_sheets(round_: Round) -> None:
-    """Give an empty sheet to each reviewer of an unrevealed round who has none. A checker gets a copy later."""
+    """Give each reviewer of a blind round a sheet: an empty one, or their own back. A checker gets a copy later."""
     for author in filter(None, [round_.first, round_.second] if round_.mode == Mode.DUAL else [round_.first]):
-        sheet, is_new = round_.sheets.get_or_create(author=author, retired_at=None, defaults={"blind": True})
-        if is_new:
+        sheet = round_.sheets.filter(author=author, retired_at=None).first()
+        if sheet is None:
+            sheet = round_.sheets.filter(author=author, kind=Sheet.Kind.OWN).last()
+            sheet = sheet or Sheet(round=round_, author=author, blind=True)
+            sheet.retired_at = sheet.submitted_at = None
+            sheet.save()
             _carry(sheet, round_.carried)
         checked = Q(round__assignment=round_.assignment, kind=Sheet.Kind.CHECK, author=author)
         if _has_answers(author, checked, round_.scope - round_.carried):

@@ -41,6 +41,8 @@ def check(part: Part, kind: EvaluationKind | None) -> Iterator[Problem]:
         yield from _sample(sample)
     for result in facts.performance:
         yield from _performance(result)
+    if kind is EvaluationKind.VALIDATION:
+        yield from _from_development(facts)
     for term in facts.terms:
         yield from _term(term)
         if number(part[term.row], "predictor_divisor") == 0:
@@ -109,6 +111,17 @@ def _performance(result: Performance) -> Iterator[Problem]:
     if (result.stage, result.sample_role) in (("external", "development"), ("external", "internal")):
         message = "An external result cannot come from the development data. Check the validation and the sample."
         yield Problem(result.row, "measure_sample", message)
+
+
+def _from_development(facts: Facts) -> Iterator[Problem]:
+    """In an external validation, these would be published as external results."""
+    advice = "This evaluation is an external validation. Move the row to the development, or remove it."
+    for sample in facts.samples:
+        if sample.role == "development":
+            yield Problem(sample.row, "sample_role", f"This is a development sample. {advice}")
+    for result in facts.performance:
+        if result.stage == "apparent" or (result.stage != "external" and result.sample_role == "development"):
+            yield Problem(result.row, "measure_stage", f"This result comes from the development data. {advice}")
 
 
 def _term(term: Term) -> Iterator[Problem]:

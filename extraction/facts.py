@@ -168,6 +168,8 @@ class Facts:
         sample = self.sample("development")
         if self.outcome_type == "continuous" or not self.parameters or sample is None or sample.events is None:
             return None
+        if sample.non_events is not None and sample.non_events < 0:
+            return None
         # Rounded down, so that 9.996 never passes for the 10 at which guidance changes.
         value = (Decimal(sample.events) / self.parameters).quantize(Decimal("0.01"), ROUND_DOWN).normalize()
         return Epp(value, f"{_counted(sample.events, 'event')} ÷ {_counted(self.parameters, 'parameter')}")

@@ -13,6 +13,11 @@ def fold(text: str) -> str:
     return "".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
+def in_order(text: str) -> str:
+    """A sort key that puts Model 2 before Model 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), fold(text))
+
+
 def tidy(text: str) -> str:
     """One line with single spaces, without the invisible characters that come with copied text."""
     return " ".join(re.sub("[\u00ad\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())

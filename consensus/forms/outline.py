@@ -7,7 +7,7 @@ from django.http import QueryDict
 from consensus.models import Dispute
 from studies.kinds import EvaluationKind
 from studies.models import Evaluation, PredictionModel, Study
-from studies.names import fold, split_names, tidy, without_marker
+from studies.names import fold, in_order, split_names, tidy, without_marker
 from studies.outline import MAX_EVALUATIONS, origins
 
 NAME_LENGTH = 200
@@ -58,7 +58,9 @@ class ModelField(forms.ChoiceField):
             if other not in listed:
                 groups[titles[1]].append((f"study-{other.pk}", f"{other}: its model, not outlined yet"))
                 self.targets[f"study-{other.pk}"] = other
-        choices = [(title, sorted(group, key=lambda each: fold(each[1]))) for title, group in groups.items() if group]
+        choices = [
+            (title, sorted(group, key=lambda each: in_order(each[1]))) for title, group in groups.items() if group
+        ]
         stale = {"invalid_choice": "That study's outline has changed. Choose the model again."}
         super().__init__(choices=[("", "Choose a model"), *choices], error_messages=stale, **options)
 

@@ -142,6 +142,11 @@ class Card:
         return sides
 
     @property
+    def has_two_wordings(self) -> bool:
+        sides = (self.topic.first, self.topic.second)
+        return self.topic.gap is Gap.WORDING and all(map(_fullness, sides))
+
+    @property
     def is_paired(self) -> bool:
         return bool(self.ruling and self.ruling.action is Action.PAIR)
 

@@ -17,9 +17,11 @@ from consensus.storage import read_sheets
 from consensus.values import BLANK, plain, rows_of
 from tests.consensus.toy import TOY
 
+WORDINGS = re.compile("\n|; ")
 FIELDS = ("pk", "row__sheet", "row__evaluation", "row__slot", "item", "state", "text", "note", "settled")
 TABLE = {"name", "unit", "weight"}
 PLAIN = TOY.items.keys() - TABLE
+WORDINGS = re.compile("\n|; ")
 DEVELOPMENT_ONLY = {"shrunk", "method", "weight"}
 ESTIMATE = ("slope", "se", "shrunk")
 
@@ -156,7 +158,9 @@ class Referee:
         for (evaluation, _, key), answer in agreed.items():
             texts = [each for source in sources for at, each in source.items() if (at[0], at[2]) == (evaluation, key)]
             offered = {each.text for each in texts} | self.third_values[round_.pk, evaluation, key]
-            assert not answer.text or set(answer.text.split("\n")) <= {p for t in offered for p in t.split("\n")}
+            assert not answer.text or set(WORDINGS.split(answer.text)) <= {
+                p for t in offered for p in WORDINGS.split(t)
+            }
 
         decisions = [each for each in self.decisions if each.round_id == round_.pk]
         for evaluation, key in cells_in(round_.covers):

@@ -124,3 +124,12 @@ def test_starting_again_keeps_and_flags_the_agreed_answers_meanwhile_and_is_not_
         hand_in(assignment, user, evaluation, centres=4)
     assert agreed_texts(assignment, evaluation) == {"centres": "4"}
     assert how(assignment) == "Two reviewers, not blind to earlier answers"
+
+
+def test_a_reviewer_who_is_reinstated_gets_their_own_sheet_back(cast):
+    assignment, _ = begin(cast, Mode.DUAL)
+    original = sheet_of(assignment, cast.ann)
+    change(cast, assignment, Mode.DUAL, cast.spare, cast.bob)
+    change(cast, assignment, Mode.DUAL, cast.ann, cast.bob)
+    sheet = sheet_of(assignment, cast.ann)
+    assert (sheet, sheet.is_editable, sheet.blind) == (original, True, True)

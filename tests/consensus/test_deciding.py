@@ -227,3 +227,20 @@ def test_a_decision_gives_the_comparison_that_a_fresh_look_would(cast):
         fresh = comparison_of(round_)
         assert (list(after.topics.items()), after.result) == (list(fresh.topics.items()), fresh.result)
     assert round_.state == round_.State.SIGNING
+
+
+def test_keeping_both_wordings_of_a_one_line_answer_gives_one_line(cast):
+    round_, evaluation = revealed(cast, "charms", {"horizon": "2 years"}, {"horizon": "24 months"})
+    settle(round_, cast.ann, "horizon", Action.BOTH)
+    sign(round_, cast.bob)
+    assert agreed_texts(round_.assignment, evaluation) == {"horizon": "2 years; 24 months"}
+
+
+def test_an_impossible_third_value_is_flagged_while_another_item_is_referred(cast):
+    ann, bob = ({"sample_role": "development", "sample_participants": "100", "sample_events": each} for each in "12")
+    round_, _ = revealed(cast, "charms", {"centres": "1"}, {"centres": "2"}, [ann], [bob])
+    settle(round_, cast.ann, "centres", Action.REFER, "We cannot tell")
+    settle(round_, cast.ann, "sample_events", Action.OTHER, sample_events="5000")
+    (problem,) = topic_on(round_, "sample_events").problems
+    assert problem.message == "There are more events (5000) than participants (100)."
+    assert round_.state == round_.State.RECONCILING

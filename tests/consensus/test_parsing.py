@@ -71,3 +71,9 @@ def test_anything_typed_is_refused_or_stored_in_a_form_that_reads_back_unchanged
         return
     assert parse(item, stored) == stored
     assert not (stored and item.kind.is_number) or Decimal(stored).is_finite()
+
+
+def test_a_percent_sign_is_allowed_only_where_a_percentage_is_asked():
+    assert parse(CHARMS.items["female_percent"], "54 %") == "54"
+    with pytest.raises(Unreadable):
+        parse(CHARMS.items["measure_value"], "54%")

@@ -166,7 +166,7 @@ def test_a_sections_wordings_are_settled_at_once_and_nothing_else_with_them(pair
     page.press("Ann", page.card("entres"))
     page.press("Keep both", page.card("24 months"))
     (agreed,) = pair.signed()
-    assert agreed.pop("horizon").split() == ["Two", "years", "24", "months"]
+    assert agreed.pop("horizon") == "Two years; 24 months"
     assert agreed == {"inclusion": "Over 18", "exclusion": "Bipolar", "baseline": "Well", "centres": "3"}
 
 

@@ -120,3 +120,16 @@ def test_rules_cope_with_any_answers_and_point_at_real_items(part, kind):
     for found in [*check(part, kind), *derive(part, kind)]:
         assert CHARMS.section_of[found.item].key == found.row.section
         assert not found.row.slot or found.row in part
+
+
+@pytest.mark.parametrize(
+    ("row", "item"),
+    [(sample(235, 104), "sample_role"), (result("c_statistic", "0.74", stage="apparent"), "measure_stage")],
+)
+def test_a_validation_flags_what_belongs_to_the_development(row, item):
+    assert [problem.item for problem in check(part_of(row), EvaluationKind.VALIDATION)] == [item]
+    assert flagged(row) == []
+
+
+def test_no_epp_is_computed_from_more_events_than_participants():
+    assert list(derive(part_of(sample(40, 41), candidate_parameters="4"), EvaluationKind.DEVELOPMENT)) == []

@@ -120,3 +120,7 @@ class CategoryForm(forms.Form):
         self.fields["predictors"] = SeveralOf(
             review.predictors.all(), error_messages={"required": "Tick the predictors first, then set their category."}
         )
+
+
+class ExclusionForm(forms.Form):
+    reason = forms.CharField(label="Reason for excluding it", max_length=2000)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from studies.views import adding, editing, predictors
+from studies.views import adding, editing, excluding, predictors
 
 app_name = "studies"
 urlpatterns = [
@@ -10,6 +10,9 @@ urlpatterns = [
     path("studies/add/", adding.add, name="add"),
     path("studies/paste/", adding.paste, name="paste"),
     path("studies/<int:pk>/edit/", editing.edit, name="edit"),
+    path("studies/<int:pk>/exclude/", excluding.exclude, name="exclude"),
+    path("studies/<int:pk>/include/", excluding.include, name="include"),
+    path("studies/<int:pk>/remove/", excluding.remove, name="remove"),
     path("studies/<int:pk>/reports/add/", editing.report, name="add_report"),
     path("studies/<int:pk>/reports/link/", editing.link, name="link_report"),
     path("studies/<int:pk>/reports/<int:report_pk>/", editing.report, name="edit_report"),

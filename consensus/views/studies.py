@@ -70,6 +70,7 @@ def studies(request: ReviewRequest, review: Review) -> HttpResponse:
         "agreed": sum(study.stage is Stage.AGREED for study in everything),
         "has_unassigned": any(Stage.NOT_ASSIGNED in study.stages for study in everything),
         "titles": {key: form.title for study in everything[:1] for key, form in study.forms.items()},
+        "excluded": review.studies.exclude(excluded_at=None),
         "found": len(found),
         "stage": stage,
         "stages": [(each, counts[each]) for each in Stage if counts[each] or each is stage],

@@ -12,7 +12,8 @@ from reviews.models import Review
 from reviews.posting import posted
 from reviews.refusal import Refused
 from studies import adding
-from studies.forms import LabelForm, LinkForm
+from studies.excluding import is_untouched
+from studies.forms import ExclusionForm, LabelForm, LinkForm
 from studies.models import Study
 
 
@@ -37,6 +38,8 @@ def edit(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
         "reports": study.reports.order_by("pk"),
         "form": form,
         "link": LinkForm(None, study=study),
+        "exclusion": ExclusionForm(),
+        "is_untouched": is_untouched(study),
     }
     return render(request, "studies/edit.html", {"review": review, **context})
 

@@ -18,6 +18,7 @@ from reviews.models import Job, Role
 from reviews.setup import create_review
 from reviews.team import remove_member
 from studies.adding import add_study
+from studies.excluding import exclude_study
 from tests.cast import person
 from tests.consensus.play import (
     DEVELOPMENT,
@@ -90,6 +91,8 @@ class Scene:
     def _add_studies(self, year):
         cast, ann, bob = self.cast, self.cast.ann, self.cast.bob
         self.unassigned = self._study(f"Unassigned {year}")
+        self.excluded = self._study(f"Excluded {year}")
+        exclude_study(self.excluded, reason=self.typed("Not a model"), by=cast.lead)
         self.not_outlined = self._study(f"Not outlined {year}")
         give(cast, self.not_outlined, "charms")
         team = Team(Mode.DUAL, self.removed, bob, cast.third)

@@ -1,14 +1,17 @@
 """Tables as an Excel workbook, a sheet each."""
 
 import io
+import math
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from xlsxwriter import Workbook
+from xlsxwriter.utility import cell_autofit_width
 
 from exports.table import Cell, Heading, Plain, Table, as_cell
 from exports.text import MOST_DECIMALS, as_text
@@ -25,6 +28,8 @@ CUT = " [Cut here: too long for an Excel cell. The CSV export has the whole text
 PAGE_WIDTH = 140  # Landscape A4, within the margins, at full size.
 WIDEST_PAGE = 208  # What fits at about 70%. A wider table is split.
 SPLIT_SCALE = 64  # Percent. It leaves slack, since programs differ in how wide they make a column.
+WIDEST_COLUMN = 24
+BOLD = 1.1  # How much wider bold letters are.
 LINE_HEIGHT = 13
 
 Call = tuple[Callable[..., object], tuple[object, ...]]  # A worksheet's method, and its arguments after the place.
@@ -146,6 +151,7 @@ def _write_tidy(workbook: Any, table: Table) -> None:
 def _write_for_print(workbook: Any, table: Table) -> None:
     sheet = _Sheet(workbook, table.name, table.title)
     widths = _column_widths(table)
+    breaks = _page_breaks(table.head[0], widths)
     sheet.page.hide_gridlines(2)
     for column, width in enumerate(widths):
         sheet.page.set_column(column, column, width)
@@ -156,13 +162,14 @@ def _write_for_print(workbook: Any, table: Table) -> None:
                 sheet.write(number, column, None if column else row.text, _MINOR if row.minor else _MAJOR)
             sheet.set_lines(number, 1)
         else:
-            _write_row(sheet, number, map(as_cell, row), widths, _HEADER if number < len(table.head) else ())
+            cells = _split_at(breaks, map(as_cell, row))
+            _write_row(sheet, number, cells, widths, _HEADER if number < len(table.head) else ())
 
     sheet.page.freeze_panes(len(table.head), 1)
     sheet.page.repeat_rows(0, len(table.head) - 1)
     below = len(table.head) + len(table.rows) + 1
     notes = [str(note) for note in table.notes]
-    if breaks := _page_breaks(table.head[0], widths):
+    if breaks:
         sheet.page.set_print_scale(SPLIT_SCALE)
         sheet.page.set_v_pagebreaks(breaks)
         sheet.page.repeat_columns(0)
@@ -203,23 +210,54 @@ def _lines(text: str, width: int) -> int:
 
 
 def _column_widths(table: Table) -> list[int]:
-    """The first column fits its labels. The others are equal, and as narrow as their words allow."""
-    rows = [[Cell(row.text)] if isinstance(row, Heading) else row for row in (*table.head, *table.rows)]
+    """The first column fits its labels. The others are as narrow as their words allow, and equal but for long names."""
+    body = [[Cell(row.text)] if isinstance(row, Heading) else row for row in table.rows]
+    rows = [*table.head, *body]
     first = max(len(_shown(as_cell(row[0]))) for row in rows)
-    texts = {_shown(as_cell(entry)) for row in rows for entry in row[1:]}
-    word = max((len(word) for text in texts for word in text.replace("-", "- ").split()), default=0)
-    longest = max(map(len, texts), default=0)
+    longest = max((len(_shown(as_cell(entry))) for row in rows for entry in row[1:]), default=0)
+    texts = {_shown(as_cell(entry)) for row in body for entry in row[1:]}
+    word = max((len(word) for text in texts for word in _words(text)), default=0)
     # The unit is the width of a digit, and letters are narrower on average.
-    return [min(first, 50), *[max(9, min(word - 1, 14), min(longest // 4, 24))] * (table.width - 1)]
+    widths = [max(9, min(word - 1, 14), min(longest // 4, WIDEST_COLUMN))] * (table.width - 1)
+    for row in table.head:
+        # Each column under a merged header has room for it, since a page break can leave that column alone.
+        needed = [_header_width(_shown(cell)) for cell in row[1:] for _ in range(cell.span)]
+        widths = list(map(max, widths, needed))
+    return [min(first, 50), *widths]
+
+
+def _words(text: str) -> list[str]:
+    return text.replace("-", "- ").split()
+
+
+def _header_width(text: str) -> int:
+    """Room for the widest word, in bold. It is measured, since "Mohammadi" is far wider than "Pirillini"."""
+    digit = cell_autofit_width("00") - cell_autofit_width("0")
+    padding = cell_autofit_width("0") - digit
+    pixels = max((cell_autofit_width(word) - padding for word in _words(text)), default=0)
+    return min(math.ceil(BOLD * pixels / digit), WIDEST_COLUMN)
 
 
 def _page_breaks(top: Sequence[Cell], widths: Sequence[int]) -> list[int]:
-    """The columns that start a new page. A merged header is kept whole, unless it alone is wider than a page."""
-    if len(widths) < 2:
-        return []
-    per_page = int((WIDEST_PAGE - widths[0]) / (widths[1] + 1))  # A column is padded by about one.
+    """The columns that start a new page. A merged header is kept whole, unless that leaves a page under half full."""
+    edges = [0, *accumulate(width + 1 for width in widths)]  # A column is padded by about one.
+    room = WIDEST_PAGE - widths[0]
     starts = list(accumulate(cell.span for cell in top))
     breaks = [1]
-    while (limit := breaks[-1] + per_page) < len(widths):
-        breaks.append(max((start for start in starts if breaks[-1] < start <= limit), default=limit))
+    while (limit := bisect_right(edges, edges[breaks[-1]] + room) - 1) < len(widths):
+        half = (breaks[-1] + limit) / 2
+        breaks.append(max((start for start in starts if half <= start <= limit), default=limit))
     return breaks[1:]
+
+
+def _split_at(breaks: Sequence[int], cells: Iterable[Cell]) -> Iterator[Cell]:
+    """A merged cell that a page break would cut becomes one on each page, so that each page has its text."""
+    start = 0
+    for cell in cells:
+        end = start + cell.span
+        if cell.span == 1:
+            yield cell
+        else:
+            cuts = [start, *(column for column in breaks if start < column < end), end]
+            yield from (cell._replace(span=right - left) for left, right in pairwise(cuts))
+        start = end

@@ -143,6 +143,22 @@ def test_a_study_wider_than_a_page_is_split():
     assert len(workbook(wide(1, span=50))["wide"].col_breaks.brk) == 2
 
 
+def test_a_split_study_fills_the_first_page_and_is_named_on_each():
+    head = [[Cell("Study"), Cell("Ames 2020", span=2), Cell("Bell 2021", span=24)]]
+    sheet = workbook(Table("t", "T", head, [["Risk", *["Low"] * 26]])).active
+    assert [each.id for each in sheet.col_breaks.brk] == [21]
+    assert {str(cells) for cells in sheet.merged_cells.ranges} == {"B1:C1", "D1:U1", "V1:AA1"}
+    assert sheet["D1"].value == sheet["V1"].value == "Bell 2021"
+
+
+@pytest.mark.parametrize(("name", "digits"), [("Johansson", 9.5), ("Mohammadi", 10.7), ("Papadimitropoulos", 16)])
+def test_a_column_has_room_for_the_longest_word_of_its_header(name, digits):
+    """`digits` is the name's width in Arial Bold."""
+    head = [[Cell("Study"), Cell(f"{name} 2015"), Cell("Li 2020")]]
+    columns = workbook(Table("t", "T", head, [["Risk", "Low", "Low"]])).active.column_dimensions
+    assert (int(columns["B"].width) >= digits, int(columns["C"].width)) == (True, 9)
+
+
 def test_a_long_note_is_kept_whole_over_several_rows():
     note = " ".join(f"word{number}" for number in range(3000))
     sheet = workbook(Table("t", "T", PRINTED.head, PRINTED.rows, notes=[Note(note)])).active

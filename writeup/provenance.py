@@ -30,4 +30,6 @@ def _how(data: AgreedReview, form: str) -> str:
         return ""
     *rarer, (commonest, studies) = sorted(labels.items(), key=lambda way: len(way[1]))
     counted = f"{'the other' if rarer else 'all'} {len(studies)} studies" if len(studies) > 1 else studies[0]
+    if len(studies) == 2 and not rarer:
+        counted = "both studies"
     return " ".join([*(f"{how} ({'; '.join(names)})." for how, names in rarer), f"{commonest} ({counted})."])

@@ -75,17 +75,17 @@ class _Builder:
         self.data = data
         self.is_detailed = is_detailed
         self.columns = [column for study in data.studies for column in _columns(study)]
+        self.domains = [section for section in data.forms[PROBAST.key].sections if section.key != OVERALL.key]
         # For each caveat, the columns that share a row and a reason.
         self.caveats: dict[Caveat, dict[tuple[str, str], list[str]]] = {each: defaultdict(list) for each in Caveat}
 
     def table(self, name: str, title: str) -> Table:
         head = list(self._head())
-        domains = (section for section in self.data.forms[PROBAST.key].sections if section.key != OVERALL.key)
-        rows = [row for domain in domains for row in self._domain(domain)]
+        rows = [row for domain in self.domains for row in self._domain(domain)]
         for item in OVERRIDES:
             label = Cell(OVERALL_LABELS[item.key], strong=True)
             rows.append([label, *(self._overall(column, item) for column in self.columns)])
-        notes = [*self._notes(), *provenance(self.data, [PROBAST.key])]
+        notes = [*self._notes(), *self._gaps(), *provenance(self.data, [PROBAST.key])]
         return Table(name, f"{title}: {self.data.title}", head, rows, KEY, notes)
 
     def _head(self) -> Iterator[list[Cell]]:
@@ -160,3 +160,14 @@ class _Builder:
             for (where, reason), names in places.items():
                 place = " in ".join(filter(None, [where, "; ".join(names)]))
                 yield Note(f"{meaning} {place}{f': {reason}' if reason else '.'}", mark)
+
+    def _gaps(self) -> Iterator[Note]:
+        """Items that are not agreed yet are no gap: they are named among what is left out."""
+        judgements = [item for domain in self.domains for item in domain.items if _is_judgement(item)]
+        gaps = []
+        for column in self.columns:
+            agreed = [item for item in judgements if item.key not in column.part.waiting]
+            if missing := sum(not column.cells.get(item.key, BLANK).answered for item in agreed):
+                gaps.append(f"{column.name}, {missing} of {len(judgements)}")
+        if gaps:
+            yield Note(f"Domain judgements are missing, so their cells are empty: {'; '.join(gaps)}.")

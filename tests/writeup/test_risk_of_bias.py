@@ -3,7 +3,8 @@ import io
 
 from msgspec.structs import replace
 
-from consensus.values import Source, State, Value, given
+from consensus.agreed_types import AgreedPart
+from consensus.values import BLANK, Source, State, Value, given
 from exports.csv_writer import to_csv
 from tests.writeup.agreed import DEV, VAL, evaluation, ratings, review, study
 from writeup.risk_of_bias import detailed, summary
@@ -111,3 +112,19 @@ def test_the_notes_say_how_the_work_was_done_what_is_left_out_and_the_source():
         "How PROBAST was completed. One reviewer (C). Two reviewers, independently (the other 2 studies).",
         "Source: A fictional paper.",
     ]
+
+
+def test_two_studies_done_alike_are_both_and_three_are_all():
+    done = [study(label, evaluation(probast=ratings())) for label in "ABC"]
+    assert notes(summary(review(*done[:2]))).endswith("independently (both studies).")
+    assert notes(summary(review(*done))).endswith("independently (all 3 studies).")
+
+
+def test_a_note_names_each_evaluation_that_lacks_a_domain_judgement():
+    data = review(
+        study("A", evaluation(probast=AgreedPart())),
+        study("B", evaluation(probast=ratings()), evaluation(VAL, probast=ratings(d2_app=BLANK))),
+        study("C", evaluation(probast=replace(ratings(d4_rob=BLANK), waiting={"d4_rob"}))),
+    )
+    note = "Domain judgements are missing, so their cells are empty: A (Dev), 7 of 7; B (Val), 1 of 7."
+    assert notes(summary(data)).splitlines()[0] == notes(detailed(data)).splitlines()[0] == note

@@ -16,12 +16,17 @@ class Page:
     problems: list[Problem] = field(default_factory=list)
 
     @property
+    def main(self) -> Section:
+        """The section that names the page. A table does so only if there is nothing else."""
+        return next((section for section in self.sections if not section.repeats), self.sections[0])
+
+    @property
     def key(self) -> str:
-        return self.sections[0].key
+        return self.main.key
 
     @property
     def title(self) -> str:
-        return self.sections[0].title
+        return self.main.title
 
     @property
     def query(self) -> str:

@@ -114,7 +114,7 @@ CANDIDATES = Section("candidates", "Candidate predictors", items=(
                           dichotomised="Dichotomised")),
 ))
 
-SAMPLE_SIZE = Section("sample_size", "Sample size", items=(
+SAMPLE_SIZE = Section("sample_size", "Sample size", joined=True, items=(
     Item("sample_size_rationale", "How the size was justified", Kind.TEXT,
          "Any calculation or rule of thumb that the authors give."),
     *_beside(
@@ -127,7 +127,7 @@ SAMPLE_SIZE = Section("sample_size", "Sample size", items=(
 ))
 
 SAMPLES = Section(
-    "samples", "Samples", row_key=("sample_role", "sample_subgroup"), row_name="sample", joined=True,
+    "samples", "Samples", row_key=("sample_role", "sample_subgroup"), row_name="sample",
     help="One row for each set of people that the model was fitted to or tested in.", items=(
     Item("sample_role", "Role", Kind.CHOICE,
          "A random split is an internal test. A split by time or place is external.",
@@ -320,7 +320,7 @@ INTERPRETATION = Section("interpretation", "Interpretation", items=(
 ))
 
 CHARMS = Form("charms", "CHARMS", (
-    STUDY, SOURCE, PARTICIPANTS, OUTCOME, CANDIDATES, SAMPLE_SIZE, SAMPLES, MISSING, MODELLING, EVALUATION, REPORTING,
+    STUDY, SOURCE, PARTICIPANTS, OUTCOME, CANDIDATES, SAMPLES, SAMPLE_SIZE, MISSING, MODELLING, EVALUATION, REPORTING,
     PERFORMANCE, FINAL_MODEL, PREDICTORS, INTERPRETATION,
 ))
 # fmt: on

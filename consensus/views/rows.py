@@ -5,19 +5,20 @@ from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from consensus import saving
 from consensus.blinding import visible_answers
 from consensus.definition import Item, Kind, Section
 from consensus.forms.answers import PasteForm, RowForm, valid
 from consensus.models import Sheet
+from consensus.paging import Page
 from consensus.parsing import Unreadable, parse
 from consensus.rounds import frame_of
 from consensus.storage import Versions, read
 from consensus.values import RowId, given
 from consensus.versions import current_forms
-from consensus.views.controls import Controls
+from consensus.views.controls import Controls, field_id
 from consensus.views.finding import find_sheet
 from reviews.access import ReviewRequest, for_workers
 from reviews.models import Review, User
@@ -78,6 +79,10 @@ def paste_rows(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     except Unreadable as error:
         raise Refused(f"Nothing was added. Put one name on each line. {error}") from error
     rows = [row | {preset.key: given(code)} for row in rows] if code else rows
-    saving.add_rows(sheet, by=request.user, evaluation=evaluation, section=section.key, rows=rows)
+    before = read(request.user, sheet, [evaluation]).get(evaluation, {})
+    saved = saving.add_rows(sheet, by=request.user, evaluation=evaluation, section=section.key, rows=rows)
     messages.success(request, f"Saved {len(rows)} {section.row_name}{'s' * (len(rows) > 1)}.")
-    return HttpResponseClientRefresh() if request.htmx else redirect(sheet)
+    first = next((row for row in saved if row not in before), saved[0])
+    url = f"{sheet.get_absolute_url()}{Page(evaluation, [section]).query}#{field_id(first, name_item.key)}"
+    # Sending a browser to an address that differs only in its fragment would not load the new rows.
+    return trigger_client_event(HttpResponseClientRefresh(), "pasted", {"url": url}) if request.htmx else redirect(url)

@@ -44,6 +44,16 @@ def _chosen_page(request: ReviewRequest, pages: list[Page]) -> Page:
     return (named or [page for page in pages if page.missing or page.problems] or pages)[0]
 
 
+def _list_elsewhere(page: Page, pages: list[Page]) -> dict[str, Any] | None:
+    """For a page that is about predictors, the other page on which they are listed."""
+    for other in pages:
+        if other.evaluation == page.evaluation and other is not page:
+            for table in filter(preset_item, other.sections):
+                if table.row_name in page.title.lower():
+                    return {"page": other, "table": table}
+    return None
+
+
 @require_safe
 @for_members
 def sheet(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
@@ -73,6 +83,7 @@ def sheet(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
         "previous": pages[position - 1] if position else None,
         "next": pages[position + 1] if position + 1 < len(pages) else None,
         "sections": [(each, controls.entries(each), preset_item(each)) for each in page.sections],
+        "listed": _list_elsewhere(page, pages),
         "keys": " ".join(item.key for item in items),
         "takes_states": any(item.takes_states for item in items),
         "targets": [part for part in context["parts"] if evaluation and part["id"] not in (STUDY, evaluation)],

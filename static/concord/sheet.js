@@ -77,6 +77,12 @@ sheet.addEventListener("htmx:load", ({ target }) => {
   focus(target.querySelector(".field"));
 });
 
+// The page is about to reload. It should open at the pasted rows, and not where it was scrolled to.
+sheet.addEventListener("pasted", ({ detail }) => {
+  history.replaceState(null, "", detail.url);
+  history.scrollRestoration = "manual";
+});
+
 const STATE_KEYS = { n: "not_reported", u: "unclear", x: "not_applicable" };
 
 function act(key, field) {
@@ -117,4 +123,8 @@ document.addEventListener("keydown", (event) => {
 
 sheet.querySelectorAll(".field").forEach(annotate);
 const start = document.getElementById(location.hash.slice(1)) ?? fields()[0];
-if (fields().includes(start)) focus(start);
+if (fields().includes(start)) {
+  focus(start);
+  if (location.hash) start.scrollIntoView({ behavior: "instant" });
+}
+addEventListener("pageshow", () => setTimeout(() => (history.scrollRestoration = "auto")));

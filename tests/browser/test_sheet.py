@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -175,3 +177,43 @@ def test_probast_can_be_completed_by_keyboard_alone(open_as, cast):
     assert (answers["q4_1"].text, answers["q4_9"].text, answers["d4_rob"].text) == ("no", "probably_yes", "low")
     sheet.refresh_from_db()
     assert sheet.submitted_at
+
+
+def test_a_paste_lands_on_its_first_new_row(work):
+    page = work.open("predictors")
+    for names, first in [(range(20), 0), (range(30), 20)]:
+        page.get_by_role("button", name="Paste a list").click()
+        page.get_by_label("One name a line").fill("\n".join(f"Predictor {number}" for number in names))
+        page.get_by_role("button", name="Add them").click()
+        rows = page.locator(".entry-row")
+        expect(rows).to_have_count(len(names))
+        expect(box(rows.nth(first), "predictor")).to_be_focused()
+        expect(rows.nth(first)).to_be_in_viewport(ratio=1)
+        expect(rows.nth(first + 3)).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("section", "row_name", "keys"),
+    [
+        ("samples", "sample", ["sample_participants", "sample_events"]),
+        ("performance", "measure", ["measure_value", "measure_lower", "measure_upper"]),
+    ],
+)
+def test_neighbouring_numbers_stay_side_by_side_at_any_desktop_width(work, section, row_name, keys):
+    page = work.open(section)
+    row = add_row(page, row_name)
+    if row_name == "measure":
+        box(row, "measure").select_option(label="C-statistic or AUC")
+    for width in (1366, *range(800, 1600, 50)):
+        page.set_viewport_size({"width": width, "height": 768})
+        for left, right in pairwise(field(row, key).bounding_box() for key in keys):
+            assert left["y"] == right["y"], width
+            assert 0 < right["x"] - left["x"] - left["width"] < 20, width
+
+
+def test_a_paper_with_text_gets_a_column_wide_enough_to_read(open_as, cast):
+    study, _ = make_study(cast)
+    study.reports.create(review=cast.review, title="A fictional paper", abstract="Some fictional words. " * 80)
+    page = open_as(cast.ann)
+    page.goto(sheet_of(give(cast, study, "charms"), cast.ann).get_absolute_url())
+    assert page.get_by_text("Some fictional words.").bounding_box()["width"] > 400

@@ -257,3 +257,22 @@ def test_the_last_submission_leads_to_the_differences_and_ends_withdrawing(cast,
     revealed = waiting.press("Withdraw")
     assert "can no longer be withdrawn" in revealed.text
     assert len(revealed.follow("Open the reconciliation").cards()) == 1
+
+
+def test_submit_counts_the_unanswered_items_and_does_not_take_the_focus(cast):
+    study, _ = make_study(cast)
+    page = Visitor(cast.ann).open(sheet_of(give(cast, study, "probast"), cast.ann)).follow("Look over and submit")
+    (button,) = page.of_class("btn-primary", "Submit")
+    assert (words(button), "autofocus" in button.attrib) == ("Submit with 27 unanswered", False)
+
+
+def test_the_candidates_page_links_to_the_table_of_predictors(page_on):
+    page = page_on("candidates").follow("List the predictors by name")
+    assert page.root.find(f".//*[@id='{page.url.partition('#')[2]}']/h2").text == "Predictors"
+    assert "by name" not in page.text + page_on("outcome").text
+
+
+def test_the_computed_epp_comes_after_the_samples_that_feed_it(page_on):
+    page = page_on("sample_size")
+    assert page.root.find(".//h1").text == "Sample size"
+    assert page.text.index("Add a sample") < page.text.index("Events per parameter")

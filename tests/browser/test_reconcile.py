@@ -50,7 +50,7 @@ def test_differences_are_settled_by_keyboard_and_the_partner_signs_off(open_as, 
         "data_source": "trial",
         "centres": "4",
         "age_mean": "45.35",
-        "recruitment": "Adverts\nReferrals",
+        "recruitment": "Adverts; Referrals",
         "horizon": "2 years",
     }
     rows = rows_of(play.agreed_part(assignment, evaluation).values, "predictors")

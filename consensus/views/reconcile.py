@@ -20,7 +20,7 @@ from consensus.views.finding import chosen_evaluation, find_round
 from reviews.access import ReviewRequest, for_members
 from reviews.models import Review, User
 
-CARDS_A_PAGE = 50
+CARDS_A_PAGE = 30
 GROUPS = (None, Gap.ROW, Gap.WORDING)
 
 

@@ -1,0 +1,198 @@
+"""Whether two records are one publication."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from references.matching.folding import without_markup, words_of
+from references.matching.names import same_authors, same_journal
+from references.matching.profiles import Marks, Profile
+from references.matching.titles import Likeness, likeness
+
+
+class Level(IntEnum):
+    DOUBTFUL = 0
+    FITTING = 1  # Nothing disagrees, but the record could fit another publication as well.
+    PINNED = 2  # An identifier or a page says which publication it is.
+
+
+class Verdict(NamedTuple):
+    level: Level
+    likeness: float
+    reason: str = ""  # For a doubt.
+
+
+def conflict(first: Marks, second: Marks) -> str:
+    """What forbids an automatic merge, directly or through other records, as the end of a sentence."""
+    if _differ(first.doi, second.doi):
+        return "the DOIs differ"
+    if _differ(first.pmid, second.pmid):
+        return "the PubMed IDs differ"
+    if _differ(first.trial, second.trial):
+        return "the registration numbers differ"
+    if first.role != second.role:
+        return "one may be an erratum, a comment or a reply"
+    if _differ(first.part, second.part):
+        return "they are different parts"
+    if _share_identifier(first, second):
+        return ""
+    if _pages_differ(first, second):
+        return "the pages differ"
+    same_page = _agree(first.page, second.page)
+    if _differ(first.volume, second.volume) and not (same_page and first.year == second.year):
+        return "the volumes differ"
+    if _differ(first.issue, second.issue) and not same_page:
+        return "the issues differ"
+    if _differ(first.year, second.year) and abs(first.year - second.year) > 1 + (same_page is True):
+        return "the years differ"
+    return ""
+
+
+def compare(first: Profile, second: Profile) -> Verdict | None:
+    """None for different publications."""
+    a, b = first.marks, second.marks
+    identified, title = _share_identifier(a, b), likeness(first.title, second.title)
+    page, volume, year = _agree(a.page, b.page), _agree(a.volume, b.volume), _agree(a.year, b.year)
+    if not (title or identified or (page and volume)):
+        return None
+    authors, journal = same_authors(first.authors, second.authors), same_journal(first.journal, second.journal)
+    facts = _Facts(identified, title, authors, journal, year, volume, page)
+    agreeing = sum({True: 1.0, None: 0.5, False: 0.0}[each] for each in (authors, journal, year, volume, page))
+    score = (5 * Indel.normalized_similarity(first.title.key, second.title.key) + agreeing + 2 * identified) / 12
+    obstacle = conflict(a, b)
+    if not obstacle:
+        if _pinned(first, second, facts):
+            return Verdict(Level.PINNED, score)
+        if _fitting(first, second, facts):
+            return Verdict(Level.FITTING, score)
+    if _doubtful(first, second, facts):
+        return Verdict(Level.DOUBTFUL, score, _reason(facts, obstacle))
+    return None
+
+
+class _Facts(NamedTuple):
+    """Whether each agrees. None if either record is silent."""
+
+    identified: bool
+    title: Likeness
+    authors: bool | None
+    journal: bool | None
+    year: bool | None
+    volume: bool | None
+    page: bool | None
+
+
+def _pinned(first: Profile, second: Profile, facts: _Facts) -> bool:
+    a, b = first.marks, second.marks
+    identified, title, authors, journal, year, volume, page = facts
+    telling = first.title.telling and second.title.telling
+    # Abstracts and letters share a page, and a whole supplement can share a DOI. Papers share neither.
+    paper = bool(page) and a.last_page == b.last_page and a.last_page - a.page >= 2
+    if _agree(a.pmid, b.pmid) or _agree(a.trial, b.trial):
+        return bool(title or authors or page) or not (first.title.key and second.title.key)
+    if identified:
+        if title is Likeness.SAME and telling:
+            return authors is not False or bool(page)
+        if title >= Likeness.EXTENDED:
+            return not _pages_differ(a, b) and bool(authors or (authors is None and (page or telling)))
+        if authors and page is not False and "abstract" not in (first.form, second.form):
+            return paper or first.title.translated != second.title.translated or _same_abstract(first, second) is True
+        return False
+    if not page or not (journal or (volume and year is not False) or (journal is None and year)):
+        return False
+    if title is Likeness.SAME:
+        if telling:
+            return authors is not False or (paper and bool(volume))
+        return bool(authors and (journal or paper)) or (authors is None and paper and bool(journal and volume))
+    if title is Likeness.EXTENDED:
+        return bool(authors and (paper or (telling and journal)))
+    return paper and bool(authors and volume and year and journal)
+
+
+def _fitting(first: Profile, second: Profile, facts: _Facts) -> bool:
+    _, title, authors, journal, year, volume, page = facts
+    if title is not Likeness.SAME or authors is False or journal is False or page is False:
+        return False
+    if not (first.title.telling and second.title.telling):
+        # A column has the same title and author in every issue.
+        return bool(
+            authors
+            and journal
+            and year
+            and (_agree(first.marks.issue, second.marks.issue) or _same_abstract(first, second))
+        )
+    if authors is None:
+        return bool(year and ((journal and volume) or _same_abstract(first, second)))
+    if journal and volume:
+        return True
+    if first.form != second.form:
+        return False
+    if year:
+        return bool(journal or volume) or _same_abstract(first, second) is not False
+    ahead_of_print = bool(first.marks.volume) != bool(second.marks.volume)
+    return bool(journal and (year is None or ahead_of_print) and _same_abstract(first, second) is not False)
+
+
+def _doubtful(first: Profile, second: Profile, facts: _Facts) -> bool:
+    a, b = first.marks, second.marks
+    identified, title, authors, journal, year, volume, page = facts
+    if identified:
+        return bool(
+            title >= Likeness.EXTENDED
+            or (page is not False and (authors or not first.title.key or not second.title.key))
+            or _agree(a.pmid, b.pmid)
+        )
+    if _differ(a.trial, b.trial) or _differ(a.part, b.part):
+        return False
+    if page and volume and journal is not False and (authors or title >= Likeness.EXTENDED):
+        return bool(title) or not _differ(a.doi, b.doi)
+    if not title or authors is False or _differ(a.doi, b.doi) or _differ(a.pmid, b.pmid) or a.role != b.role:
+        return False
+    if year is False and abs(a.year - b.year) > 1:
+        return False
+    against = sum(each is False for each in (journal, year, volume, page))
+    if not (first.title.telling and second.title.telling):
+        return bool(authors and title >= Likeness.EXTENDED and not against and not _differ(a.issue, b.issue))
+    return against <= (1 if title >= Likeness.EXTENDED else 0) and (bool(authors) or title is Likeness.SAME)
+
+
+def _reason(facts: _Facts, obstacle: str) -> str:
+    if facts.title is Likeness.SAME:
+        alike = "The titles match"
+    elif facts.identified:
+        alike = "They share an identifier"
+    else:
+        alike = "The titles are alike" if facts.title else "The authors, volume and page match"
+    differences = {
+        "the authors differ": facts.authors is False,
+        "the journals differ": facts.journal is False,
+        "the years differ": facts.year is False,
+        "the titles are not the same": facts.title is not Likeness.SAME and (facts.identified or not facts.title),
+        "some words differ": facts.title is not Likeness.SAME,
+    }
+    found = next((words for words, differs in differences.items() if differs), "there is too little else to go on")
+    return f"{alike}, but {obstacle or found}."
+
+
+def _agree(first: str | int, second: str | int) -> bool | None:
+    return first == second if first and second else None
+
+
+def _differ(first: str | int, second: str | int) -> bool:
+    return bool(first and second and first != second)
+
+
+def _share_identifier(first: Marks, second: Marks) -> bool:
+    return bool(_agree(first.doi, second.doi) or _agree(first.pmid, second.pmid) or _agree(first.trial, second.trial))
+
+
+def _pages_differ(first: Marks, second: Marks) -> bool:
+    return _differ(first.page, second.page)
+
+
+def _same_abstract(first: Profile, second: Profile) -> bool | None:
+    if min(len(first.abstract), len(second.abstract)) < 100:  # "No abstract available."
+        return None
+    one, other = (set(words_of(without_markup(each.abstract[:1000]))) for each in (first, second))
+    return len(one & other) >= 0.85 * min(len(one), len(other)) > 0

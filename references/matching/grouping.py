@@ -1,0 +1,46 @@
+"""Groups of records that grow by merging, and know what forbids a merge."""
+
+from collections.abc import Sequence
+
+from references.matching.comparing import conflict
+from references.matching.profiles import Marks
+
+
+class Groups:
+    """A union-find structure. A group is named by its root."""
+
+    def __init__(self, marks: Sequence[Marks], settled: Sequence[bool]) -> None:
+        self._parents = list(range(len(marks)))
+        self._own = marks
+        self._merged: dict[int, set[Marks]] = {}
+        self._settled = list(settled)
+
+    def root(self, index: int) -> int:
+        parents = self._parents
+        while parents[index] != index:
+            parents[index] = parents[parents[index]]
+            index = parents[index]
+        return index
+
+    def join(self, first: int, second: int) -> None:
+        first, second = self.root(first), self.root(second)
+        if first == second:
+            return
+        if len(self._marks(first)) < len(self._marks(second)):
+            first, second = second, first
+        marks = self._merged[first] = self._marks(first)
+        marks |= self._marks(second)
+        self._merged.pop(second, None)
+        self._parents[second] = first
+        self._settled[first] |= self._settled[second]
+
+    def both_settled(self, first: int, second: int) -> bool:
+        return self._settled[self.root(first)] and self._settled[self.root(second)]
+
+    def conflict(self, first: int, second: int) -> str:
+        """Between any record of one group and any of the other."""
+        ones, others = self._marks(self.root(first)), self._marks(self.root(second))
+        return min(filter(None, (conflict(a, b) for a in ones - others for b in others - ones)), default="")
+
+    def _marks(self, root: int) -> set[Marks]:
+        return self._merged.get(root) or {self._own[root]}

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from references.matching.authors import same_authors
 from references.matching.folding import without_markup, words_of
-from references.matching.names import same_authors, same_journal
+from references.matching.journals import is_meeting, same_journal
 from references.matching.profiles import Marks, Profile
 from references.matching.titles import Likeness, likeness
 
@@ -37,9 +38,9 @@ def conflict(first: Marks, second: Marks) -> str:
         return "they are different parts"
     if _share_identifier(first, second):
         return ""
-    if _pages_differ(first, second):
+    same_page = _same_page(first, second)
+    if same_page is False:
         return "the pages differ"
-    same_page = _agree(first.page, second.page)
     if _differ(first.volume, second.volume) and not (same_page and first.year == second.year):
         return "the volumes differ"
     if _differ(first.issue, second.issue) and not same_page:
@@ -53,7 +54,7 @@ def compare(first: Profile, second: Profile) -> Verdict | None:
     """None for different publications."""
     a, b = first.marks, second.marks
     identified, title = _share_identifier(a, b), likeness(first.title, second.title)
-    page, volume, year = _agree(a.page, b.page), _agree(a.volume, b.volume), _agree(a.year, b.year)
+    page, volume, year = _same_page(a, b), _agree(a.volume, b.volume), _agree(a.year, b.year)
     if not (title or identified or (page and volume)):
         return None
     authors, journal = same_authors(first.authors, second.authors), same_journal(first.journal, second.journal)
@@ -88,50 +89,68 @@ def _pinned(first: Profile, second: Profile, facts: _Facts) -> bool:
     identified, title, authors, journal, year, volume, page = facts
     telling = first.title.telling and second.title.telling
     # Abstracts and letters share a page, and a whole supplement can share a DOI. Papers share neither.
-    paper = bool(page) and a.last_page == b.last_page and a.last_page - a.page >= 2
+    paper = bool(page) and a.last_page == b.last_page and (_several_pages(a) or _several_pages(b))
     if _agree(a.pmid, b.pmid) or _agree(a.trial, b.trial):
         return bool(title or authors or page) or not (first.title.key and second.title.key)
     if identified:
         if title is Likeness.SAME and telling:
             return authors is not False or bool(page)
         if title >= Likeness.EXTENDED:
-            return not _pages_differ(a, b) and bool(authors or (authors is None and (page or telling)))
+            return page is not False and bool(authors or (authors is None and (page or telling)))
         if authors and page is not False and "abstract" not in (first.form, second.form):
             return paper or first.title.translated != second.title.translated or _same_abstract(first, second) is True
         return False
-    if not page or not (journal or (volume and year is not False) or (journal is None and year)):
+    if not page or not (
+        journal or (volume and year is not False) or (year and journal is None) or (paper and (year or volume))
+    ):
         return False
     if title is Likeness.SAME:
         if telling:
             return authors is not False or (paper and bool(volume))
         return bool(authors and (journal or paper)) or (authors is None and paper and bool(journal and volume))
+    if not authors:
+        return False
     if title is Likeness.EXTENDED:
-        return bool(authors and (paper or (telling and journal)))
-    return paper and bool(authors and volume and year and journal)
+        return paper or bool(telling and journal)
+    if title is Likeness.SIMILAR and not paper:
+        return bool(journal and volume and (_several_pages(a) or _several_pages(b)) and _same_abstract(first, second))
+    if title is Likeness.SIMILAR:
+        return bool(year and (journal or volume))
+    # A translated or missing title. Some journals number the pages of each issue from 1.
+    in_issue = _agree(a.issue, b.issue)
+    return paper and bool(year and journal and (volume or in_issue)) and in_issue is not False and a.page > 1
 
 
 def _fitting(first: Profile, second: Profile, facts: _Facts) -> bool:
     _, title, authors, journal, year, volume, page = facts
-    if title is not Likeness.SAME or authors is False or journal is False or page is False:
+    if title is not Likeness.SAME or authors is False or page is False:
         return False
+    issue = _agree(first.marks.issue, second.marks.issue)
+    if journal is False:  # The journal may go by its name in another language.
+        return bool(first.title.telling and authors and year and volume and issue and first.form == second.form)
     if not (first.title.telling and second.title.telling):
         # A column has the same title and author in every issue.
-        return bool(
-            authors
-            and journal
-            and year
-            and (_agree(first.marks.issue, second.marks.issue) or _same_abstract(first, second))
-        )
+        return bool(journal and year) and sum(map(bool, (authors, issue, _same_abstract(first, second)))) >= 2
     if authors is None:
         return bool(year and ((journal and volume) or _same_abstract(first, second)))
+    if first.form != second.form:
+        if {first.form, second.form} != {"", "abstract"}:
+            return False
+        unmarked = second if first.form else first
+        if _several_pages(unmarked.marks):
+            return False
+        one_page = unmarked.marks.page == unmarked.marks.last_page > 0
+        return bool(journal and (volume or (year and (one_page or _same_abstract(first, second)))))
     if journal and volume:
         return True
-    if first.form != second.form:
-        return False
     if year:
         return bool(journal or volume) or _same_abstract(first, second) is not False
-    ahead_of_print = bool(first.marks.volume) != bool(second.marks.volume)
-    return bool(journal and (year is None or ahead_of_print) and _same_abstract(first, second) is not False)
+    # A paper is often online in the year before its issue, and proceedings come out in the year after the meeting.
+    ahead_of_print = bool(first.marks.volume) != bool(second.marks.volume) and first.form != "abstract"
+    proceedings = not first.form and (is_meeting(first.journal) or is_meeting(second.journal))
+    return (
+        bool(journal and (year is None or ahead_of_print or proceedings)) and _same_abstract(first, second) is not False
+    )
 
 
 def _doubtful(first: Profile, second: Profile, facts: _Facts) -> bool:
@@ -147,8 +166,10 @@ def _doubtful(first: Profile, second: Profile, facts: _Facts) -> bool:
         return False
     if page and volume and journal is not False and (authors or title >= Likeness.EXTENDED):
         return bool(title) or not _differ(a.doi, b.doi)
-    if not title or authors is False or _differ(a.doi, b.doi) or _differ(a.pmid, b.pmid) or a.role != b.role:
+    if not title or authors is False:
         return False
+    if _differ(a.doi, b.doi) or _differ(a.pmid, b.pmid) or a.role != b.role:
+        return title >= Likeness.EXTENDED and first.title.telling and bool(authors and journal and volume)
     if year is False and abs(a.year - b.year) > 1:
         return False
     against = sum(each is False for each in (journal, year, volume, page))
@@ -187,8 +208,18 @@ def _share_identifier(first: Marks, second: Marks) -> bool:
     return bool(_agree(first.doi, second.doi) or _agree(first.pmid, second.pmid) or _agree(first.trial, second.trial))
 
 
-def _pages_differ(first: Marks, second: Marks) -> bool:
-    return _differ(first.page, second.page)
+def _same_page(first: Marks, second: Marks) -> bool | None:
+    if not first.page or not second.page:
+        # Some databases put an article's number where the issue belongs.
+        page, issue = (first.page, second.issue) if first.page else (second.page, first.issue)
+        return (page >= 100 and str(page) == issue) or None
+    # Two papers of several pages each do not end on the same one.
+    same_end = first.last_page == second.last_page > 0 and all(abs(m.last_page - m.page) > 2 for m in (first, second))
+    return first.page == second.page or (same_end and first.issue == second.issue)
+
+
+def _several_pages(marks: Marks) -> bool:
+    return marks.last_page - marks.page >= 2
 
 
 def _same_abstract(first: Profile, second: Profile) -> bool | None:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from references.entry import FIELDS, Entry
+from references.matching.authors import names_in
 from references.matching.folding import words_of
-from references.matching.names import names_in
 
 _TAKEN = tuple(field for field in FIELDS if field not in ("record_id", "notes"))
 _CUT = re.compile(r"(?:\.\.\.|…|[(\[]abstract truncated[^()\[\]]*[)\]]|\bet al|\band others)\W*$", re.I)

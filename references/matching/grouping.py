@@ -39,8 +39,16 @@ class Groups:
 
     def conflict(self, first: int, second: int) -> str:
         """Between any record of one group and any of the other."""
-        ones, others = self._marks(self.root(first)), self._marks(self.root(second))
+        ones, others = self._filled(self.root(first)), self._filled(self.root(second))
         return min(filter(None, (conflict(a, b) for a in ones - others for b in others - ones)), default="")
+
+    def _filled(self, root: int) -> set[Marks]:
+        """What one record of a group says of its DOI or page holds for those that are silent."""
+        marks = self._marks(root)
+        if len(marks) == 1:
+            return marks
+        doi, page = max(each.doi for each in marks), max(each.page for each in marks)
+        return {each._replace(doi=each.doi or doi, page=each.page or page) for each in marks}
 
     def _marks(self, root: int) -> set[Marks]:
         return self._merged.get(root) or {self._own[root]}

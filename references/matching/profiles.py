@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from references.entry import Entry
-from references.matching.names import names_in
+from references.matching.authors import names_in
 from references.matching.titles import Title, read_title
 
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
@@ -13,11 +13,12 @@ _NUMBER = re.compile(r"0*(\d+)")
 _PAGES = re.compile(r"(?:pp?\. ?)?([a-z]{0,3})\.?0*(\d{1,12})[a-z]?(?:\s*[-–—‐−]+\s*[a-z]{0,3}(\d{1,12}))?")
 # A spreadsheet turns the pages 8-21 into a date, and which number came first is lost.
 _DATE = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|\d[-/]\d+[-/]\d")
+_PAGE_COUNT = re.compile(r"\d+ ?(?:pp?|pages)\.?")
 _TRIAL = re.compile(r"\b(?:nct|isrctn|actrn|drks|umin|chictr|irct|euctr|ctri|ntr|pactr)[-/]?\d[\w/-]{3,}", re.I)
 _FORMS = {
     "erratum": re.compile(r"errat|correction|retraction"),
     "preprint": re.compile(r"preprint|rxiv|ssrn|research square"),
-    "abstract": re.compile(r"abstract|suppl|conference:"),
+    "abstract": re.compile(r"abstract|suppl|conference:|\bs\d"),
 }
 
 
@@ -52,6 +53,8 @@ def profile_of(entry: Entry) -> Profile:
     page, last_page = _pages(entry.pages.lower())
     if page == 1 and not volume:  # Ahead of print, every paper starts on page 1.
         page = last_page = 0
+    if volume == str(entry.year):  # Some databases give the year where there is no volume.
+        volume = ""
     trial = None if volume else _TRIAL.search(f"{entry.url} {entry.journal} {entry.authors[:40]}")
     marks = Marks(
         doi[0].rstrip(".,;") if doi else "",
@@ -75,7 +78,7 @@ def _number(text: str) -> str:
 
 def _pages(text: str) -> tuple[int, int]:
     found = _PAGES.match(text)
-    if not found or _DATE.search(text):
+    if not found or _DATE.search(text) or _PAGE_COUNT.fullmatch(text):
         return 0, 0
     first, last = found[2], found[3] or ""
     # MEDLINE writes 1312-1317 as 1312-7.

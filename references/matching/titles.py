@@ -20,13 +20,14 @@ _LAST_BRACKET = re.compile(r"\[([^\[\]]*)\]?[ .]*$")
 _ERRATUM = re.compile(
     r"^\W*(?:(?:author|publisher)\W*s? )?(?:errat(?:um|a)\b|corrigend|addendum|expression of concern|retraction not"
     r"|(?:correction|retraction)s?(?: to\b| for:| ?[:.\-–—\"“]|$))"
-    r"|[-–—:.(\[] ?(?:erratum|corrigendum|correction|retraction|addendum)\W*$|\((?:retraction of )?vol\.? \d+, pg"
+    r"|[-–—:.(\[] ?(?:erratum|corrigendum|correction|retraction|addendum)\W*$"
 )
+# Web of Science and Embase end an erratum's title with a citation of the original.
+_CITATION = re.compile(r"\((?:(?:retraction of )?vol\.? \d+, pg|[^()]{3,120}\((?:19|20)\d\d\),? \d).*")
+_ERRATUM_HEADING = re.compile(r"^(?:erratum|corrigendum|correction)(?: to)?\W+(?=.{25})")
 _REPLY = re.compile(r"\brepl(?:y|ies)\b|\brejoinder\b|\bauthor\W*s?\W* respon|^\W*(?:in |a )?response(?: to\b|:|\W*$)")
 _COMMENT = re.compile(r"^\W*(?:re:|(?:a |editorial |invited )?comment(?:s|ary)?(?: on\b| to\b|:)|letter (?:re|to|by))")
-_ROLE_WORDS = re.compile(
-    r"errat|corrigend|addend|concern|retract|correction|vol\.? |repl[yi]|rejoin|respon|re:|comment|letter"
-)
+_ROLE_WORDS = re.compile(r"errat|corrigend|addend|concern|retract|correction|repl[yi]|rejoin|respon|re:|comment|letter")
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _SPELLED = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBERS = _ROMAN | {word: str(number) for number, word in enumerate(_SPELLED, 1)}
@@ -65,9 +66,13 @@ class Likeness(IntEnum):
 
 def read_title(raw: str) -> Title:
     text, other, translated = without_markup(raw[:LONGEST]).lower(), "", False
-    if "[" in text or "retracted" in text or " in" in text and "(" in text:
+    if "[" in text or "retracted" in text or (" in" in text and "(" in text):
         text = _RETRACTED.sub("", _NOTICE.sub("", text)).strip()
     role = _role(text) if _ROLE_WORDS.search(text) else ""
+    if "(" in text and (citation := _CITATION.search(text)):
+        text, role = text[: citation.start()], "erratum"
+    if role == "erratum":
+        text = _ERRATUM_HEADING.sub("", text)
     whole = text
     while "[" in text and (last := _LAST_BRACKET.search(text)) and last.start():
         text = text[: last.start()]

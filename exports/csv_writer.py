@@ -14,6 +14,14 @@ from exports.text import as_text
 _FORMULA = re.compile(r"['\s]*[=+\-@]")
 
 
+def guarded(text: str) -> str:
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
 class _Fields(dict[Plain | Cell, str]):
     """Prepares each distinct text once. Numbers are not kept, since 0.720 and 0.72 would be one key."""
 
@@ -22,7 +30,7 @@ class _Fields(dict[Plain | Cell, str]):
             return self[entry.value]
         text = as_text(entry)
         if isinstance(entry, str):
-            text = self[entry] = "'" + text if _FORMULA.match(text) else text
+            text = self[entry] = guarded(text)
         return text
 
 

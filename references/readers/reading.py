@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 
 from references.entry import Entry
 
+NOT_AN_EXPORT = (
+    "This is not an export that Concord reads. Export the records as RIS, PubMed (.nbib or XML), "
+    "EndNote (XML or tagged), Web of Science text, BibTeX, CSV or Excel."
+)
+
 
 class Unreadable(ValueError):
     """A file that gives no records. The message names the cause, and says what to do."""

@@ -17,6 +17,14 @@ class Figure:
     samples: Sequence[float]
     target: float | None  # For the 95th percentile.
     unit: str = "ms"
+    at_least: bool = False  # Whether the target is a floor, which every sample must reach.
+    decimals: int = 0
+
+    @property
+    def met(self) -> bool | None:
+        if self.target is None:
+            return None
+        return min(self.samples) >= self.target if self.at_least else self.p95 <= self.target
 
     @property
     def median(self) -> float:

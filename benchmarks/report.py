@@ -35,6 +35,8 @@ def print_table(figures: Iterable[Figure]) -> None:
             print(_ROW.format("What", "Runs", "Median", "95th", "Target", "Result"))
             print(_ROW.format("-" * 66, "---:", *["--------:"] * 3, "------"))
         values = (figure.median, figure.p95, figure.target)
-        amounts = ["" if value is None else f"{value:,.0f} {figure.unit}" for value in values]
-        result = "" if figure.target is None else "met" if figure.p95 <= figure.target else "MISSED"
+        amounts = ["" if value is None else f"{value:,.{figure.decimals}f} {figure.unit}".strip() for value in values]
+        if figure.at_least:
+            amounts[-1] = f"≥ {amounts[-1]}"
+        result = {None: "", True: "met", False: "MISSED"}[figure.met]
         print(_ROW.format(figure.name, len(figure.samples), *amounts, result), flush=True)

@@ -36,9 +36,11 @@ def conflict(first: Marks, second: Marks) -> str:
         return "one may be an erratum, a comment or a reply"
     if _differ(first.part, second.part):
         return "they are different parts"
-    if _share_identifier(first, second):
-        return ""
     same_page = _same_page(first, second)
+    # An identifier outweighs a slip in a citation, but a DOI is sometimes copied to a record from another issue.
+    elsewhere = same_page is False and (_differ(first.volume, second.volume) or _differ(first.issue, second.issue))
+    if _agree(first.pmid, second.pmid) or (_share_identifier(first, second) and not elsewhere):
+        return ""
     if same_page is False:
         return "the pages differ"
     if _differ(first.volume, second.volume) and not (same_page and first.year == second.year):
@@ -47,6 +49,12 @@ def conflict(first: Marks, second: Marks) -> str:
         return "the issues differ"
     if _differ(first.year, second.year) and abs(first.year - second.year) > 1 + (same_page is True):
         return "the years differ"
+    # A journal may go by its name in another language, and a team's paper by the team's name or its members'.
+    same_issue = _agree(first.volume, second.volume) and _agree(first.issue, second.issue)
+    if not (same_page or same_issue) and same_journal(first.journal, second.journal) is False:
+        return "the journals differ"
+    if not (same_page and _several_pages(first, second)) and same_authors(first.authors, second.authors) is False:
+        return "the authors differ"
     return ""
 
 
@@ -57,7 +65,7 @@ def compare(first: Profile, second: Profile) -> Verdict | None:
     page, volume, year = _same_page(a, b), _agree(a.volume, b.volume), _agree(a.year, b.year)
     if not (title or identified or (page and volume)):
         return None
-    authors, journal = same_authors(first.authors, second.authors), same_journal(first.journal, second.journal)
+    authors, journal = same_authors(a.authors, b.authors), same_journal(a.journal, b.journal)
     facts = _Facts(identified, title, authors, journal, year, volume, page)
     agreeing = sum({True: 1.0, None: 0.5, False: 0.0}[each] for each in (authors, journal, year, volume, page))
     score = (5 * Indel.normalized_similarity(first.title.key, second.title.key) + agreeing + 2 * identified) / 12
@@ -89,12 +97,15 @@ def _pinned(first: Profile, second: Profile, facts: _Facts) -> bool:
     identified, title, authors, journal, year, volume, page = facts
     telling = first.title.telling and second.title.telling
     # Abstracts and letters share a page, and a whole supplement can share a DOI. Papers share neither.
-    paper = bool(page) and a.last_page == b.last_page and (_several_pages(a) or _several_pages(b))
+    paper = bool(page) and a.last_page == b.last_page and _several_pages(a, b)
     if _agree(a.pmid, b.pmid) or _agree(a.trial, b.trial):
         return bool(title or authors or page) or not (first.title.key and second.title.key)
     if identified:
+        # Two abstracts in one supplement, or an abstract that was given its paper's DOI.
+        if page is False and (_same_abstract(first, second) is False or _abstract_and_paper(first, second)):
+            return False
         if title is Likeness.SAME and telling:
-            return authors is not False or bool(page)
+            return bool(authors or paper or (authors is None and page is not False) or _same_abstract(first, second))
         if title >= Likeness.EXTENDED:
             return page is not False and bool(authors or (authors is None and (page or telling)))
         if authors and page is not False and "abstract" not in (first.form, second.form):
@@ -113,7 +124,7 @@ def _pinned(first: Profile, second: Profile, facts: _Facts) -> bool:
     if title is Likeness.EXTENDED:
         return paper or bool(telling and journal)
     if title is Likeness.SIMILAR and not paper:
-        return bool(journal and volume and (_several_pages(a) or _several_pages(b)) and _same_abstract(first, second))
+        return bool(journal and volume and _several_pages(a, b) and _same_abstract(first, second))
     if title is Likeness.SIMILAR:
         return bool(year and (journal or volume))
     # A translated or missing title. Some journals number the pages of each issue from 1.
@@ -132,25 +143,27 @@ def _fitting(first: Profile, second: Profile, facts: _Facts) -> bool:
         # A column has the same title and author in every issue.
         return bool(journal and year) and sum(map(bool, (authors, issue, _same_abstract(first, second)))) >= 2
     if authors is None:
-        return bool(year and ((journal and volume) or _same_abstract(first, second)))
+        abstract = year is not False and first.form == second.form and _same_abstract(first, second)
+        return bool(abstract or (year and journal and volume))
     if first.form != second.form:
         if {first.form, second.form} != {"", "abstract"}:
             return False
-        unmarked = second if first.form else first
-        if _several_pages(unmarked.marks):
+        if _abstract_and_paper(first, second):
             return False
+        unmarked = second if first.form else first
         one_page = unmarked.marks.page == unmarked.marks.last_page > 0
         return bool(journal and (volume or (year and (one_page or _same_abstract(first, second)))))
     if journal and volume:
         return True
     if year:
-        return bool(journal or volume) or _same_abstract(first, second) is not False
+        return bool(volume) or _same_abstract(first, second) is not False
     # A paper is often online in the year before its issue, and proceedings come out in the year after the meeting.
     ahead_of_print = bool(first.marks.volume) != bool(second.marks.volume) and first.form != "abstract"
-    proceedings = not first.form and (is_meeting(first.journal) or is_meeting(second.journal))
-    return (
-        bool(journal and (year is None or ahead_of_print or proceedings)) and _same_abstract(first, second) is not False
-    )
+    proceedings = not first.form and (is_meeting(first.marks.journal) or is_meeting(second.marks.journal))
+    abstract = _same_abstract(first, second)
+    if year is None:
+        return bool(abstract or (journal and abstract is None))
+    return bool(journal and (ahead_of_print or proceedings)) and abstract is not False
 
 
 def _doubtful(first: Profile, second: Profile, facts: _Facts) -> bool:
@@ -164,8 +177,16 @@ def _doubtful(first: Profile, second: Profile, facts: _Facts) -> bool:
         )
     if _differ(a.trial, b.trial) or _differ(a.part, b.part):
         return False
-    if page and volume and journal is not False and (authors or title >= Likeness.EXTENDED):
-        return bool(title) or not _differ(a.doi, b.doi)
+    if page is False and _differ(a.doi, b.doi) and a.role == b.role:
+        return False
+    if page is False and _abstract_and_paper(first, second):
+        return False
+    if page and volume and journal is not False and not _differ(a.issue, b.issue):
+        if title:
+            return bool(authors) or title >= Likeness.EXTENDED or (authors is None and _several_pages(a, b))
+        # Unlike titles on one page are neighbouring abstracts, unless one is missing or translated.
+        unread = any(each.title.translated or not each.title.key for each in (first, second))
+        return bool(authors and (unread or _several_pages(a, b))) and not _differ(a.doi, b.doi)
     if not title or authors is False:
         return False
     if _differ(a.doi, b.doi) or _differ(a.pmid, b.pmid) or a.role != b.role:
@@ -189,6 +210,7 @@ def _reason(facts: _Facts, obstacle: str) -> str:
         "the authors differ": facts.authors is False,
         "the journals differ": facts.journal is False,
         "the years differ": facts.year is False,
+        "the pages differ": facts.page is False,
         "the titles are not the same": facts.title is not Likeness.SAME and (facts.identified or not facts.title),
         "some words differ": facts.title is not Likeness.SAME,
     }
@@ -218,8 +240,13 @@ def _same_page(first: Marks, second: Marks) -> bool | None:
     return first.page == second.page or (same_end and first.issue == second.issue)
 
 
-def _several_pages(marks: Marks) -> bool:
-    return marks.last_page - marks.page >= 2
+def _several_pages(*records: Marks) -> bool:
+    return any(each.last_page - each.page >= 2 for each in records)
+
+
+def _abstract_and_paper(first: Profile, second: Profile) -> bool:
+    others = [each.marks for each in (first, second) if each.form != "abstract"]
+    return len(others) == 1 and _several_pages(*others)
 
 
 def _same_abstract(first: Profile, second: Profile) -> bool | None:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from references.entry import Entry
 from references.matching.comparing import Level, Verdict, compare
 from references.matching.grouping import Groups
-from references.matching.pairing import SMALL_BLOCK, candidates
+from references.matching.pairing import candidates
 from references.matching.profiles import profile_of
 from references.matching.result import Doubt, Matches
+
+MOST_FITS = 48  # A record that fits more groups than this says too little to belong to any.
 
 
 class _Link(NamedTuple):
@@ -40,14 +42,12 @@ def find_duplicates(entries: Sequence[Entry], settled: Sequence[int] = ()) -> Ma
         for first, second in candidates(profiles, new)
         if (verdict := compare(profiles[first], profiles[second]))
     ]
-    links.sort(
-        key=lambda link: (profiles[link.first] == profiles[link.second] and link.verdict.level > 0, link), reverse=True
-    )
-    copies = [
-        link for link in links if link.verdict.level is Level.FITTING and profiles[link.first] == profiles[link.second]
-    ]
-    _merge(groups, copies + [link for link in links if link.verdict.level is Level.PINNED])
-    _merge(groups, _unambiguous(groups, [link for link in links if link.verdict.level is Level.FITTING]))
+    links.sort(reverse=True)
+    fitting = [link for link in links if link.verdict.level is Level.FITTING]
+    # Exact copies go first, so that they share whatever happens next.
+    _merge(groups, [link for link in links if link.verdict.level and profiles[link.first] == profiles[link.second]])
+    _merge(groups, [link for link in links if link.verdict.level is Level.PINNED])
+    _merge(groups, _unambiguous(groups, fitting))
 
     lowest: dict[int, int] = {}
     roots = [0] * len(order)
@@ -76,7 +76,7 @@ def _unambiguous(groups: Groups, links: list[_Link]) -> list[_Link]:
     torn = {
         root
         for root, others in fits.items()
-        if len(others) > 4 * SMALL_BLOCK or any(groups.conflict(*pair) for pair in combinations(others, 2))
+        if len(others) > MOST_FITS or any(groups.conflict(*pair) for pair in combinations(others, 2))
     }
     return [link for link in links if groups.root(link.first) not in torn and groups.root(link.second) not in torn]
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from references.matching.comparing import conflict
 from references.matching.profiles import Marks
 
+MOST_MARKS = 24  # That a group remembers, so that a merge costs no more as groups grow.
+
 
 class Groups:
     """A union-find structure. A group is named by its root."""
@@ -26,10 +28,8 @@ class Groups:
         first, second = self.root(first), self.root(second)
         if first == second:
             return
-        if len(self._marks(first)) < len(self._marks(second)):
-            first, second = second, first
-        marks = self._merged[first] = self._marks(first)
-        marks |= self._marks(second)
+        marks = self._marks(first) | self._marks(second)
+        self._merged[first] = marks if len(marks) <= MOST_MARKS else _extremes(marks)
         self._merged.pop(second, None)
         self._parents[second] = first
         self._settled[first] |= self._settled[second]
@@ -52,3 +52,12 @@ class Groups:
 
     def _marks(self, root: int) -> set[Marks]:
         return self._merged.get(root) or {self._own[root]}
+
+
+def _extremes(marks: set[Marks]) -> set[Marks]:
+    """Those with the least and the greatest known value of each field."""
+    kept: set[Marks] = set()
+    for field in range(len(Marks._fields)):
+        if known := [(each[field], each) for each in marks if each[field]]:
+            kept |= {min(known)[1], max(known)[1]}
+    return kept

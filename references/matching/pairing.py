@@ -11,7 +11,7 @@ END = 20  # Letters at each end of a title. A slip or a subtitle seldom spoils b
 
 
 def _lead(profile: Profile) -> str:
-    return profile.authors.partition(" ")[0]
+    return profile.marks.authors.partition(" ")[0]
 
 
 # Records with the same key are a block. A record without that key gives something false.
@@ -21,9 +21,9 @@ _KEYS: tuple[Callable[[Profile], Hashable], ...] = (
     lambda each: each.title.key[:END],
     lambda each: each.title.key[-END:],
     lambda each: each.marks.page and each.marks.volume and (each.marks.volume, each.marks.page),
-    lambda each: each.authors and (_lead(each), each.marks.year),
+    lambda each: each.marks.authors and (_lead(each), each.marks.year),
 )
-# Sorting is stable, and the profiles come in order of title, so that is the first order and breaks ties in the others.
+# Copies of one work are neighbours in the first order if their titles match, and in the second if their authors do.
 _ORDERS: tuple[Callable[[Profile], tuple[str | int, ...]], ...] = (
     lambda each: (each.title.key, each.marks.volume, each.marks.page, each.marks.year),
     lambda each: (_lead(each), each.marks.year, each.marks.page),

@@ -35,13 +35,13 @@ class Marks(NamedTuple):
     last_page: int
     role: str
     part: str
+    authors: str
+    journal: str
 
 
 class Profile(NamedTuple):
     title: Title
-    authors: str
     marks: Marks
-    journal: str
     form: str  # "abstract", "erratum" or "preprint", where the source gives a sign of it. Many give none.
     abstract: str
 
@@ -53,7 +53,8 @@ def profile_of(entry: Entry) -> Profile:
     page, last_page = _pages(entry.pages.lower())
     if page == 1 and not volume:  # Ahead of print, every paper starts on page 1.
         page = last_page = 0
-    if volume == str(entry.year):  # Some databases give the year where there is no volume.
+    # Some databases give the year where there is no volume, or only the end of "30 (Suppl 3)".
+    if volume == str(entry.year) or entry.volume == f"{volume})":
         volume = ""
     trial = None if volume else _TRIAL.search(f"{entry.url} {entry.journal} {entry.authors[:40]}")
     marks = Marks(
@@ -67,8 +68,10 @@ def profile_of(entry: Entry) -> Profile:
         last_page,
         title.role,
         title.part,
+        " ".join(names_in(entry.authors)),
+        entry.journal,
     )
-    return Profile(title, " ".join(names_in(entry.authors)), marks, entry.journal, _form(entry), entry.abstract)
+    return Profile(title, marks, _form(entry), entry.abstract)
 
 
 def _number(text: str) -> str:

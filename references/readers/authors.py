@@ -38,7 +38,12 @@ def _names(piece: str) -> list[str]:
     piece = piece.strip(" ,")
     if " and " in piece:
         parts = piece.split(" and ")
-        if not _GROUP.search(piece) or sum("," in part for part in parts) > 1 or any(map(_ends_in_initials, parts)):
+        people = [part for part in parts if "," in part or _ends_in_initials(part)]
+        if (
+            not _GROUP.search(piece)
+            or len(people) > 1
+            or any(part.endswith(".") or "," in part for part in people if not _GROUP.search(part))
+        ):
             return [name for part in parts for name in _names(part)]
     parts = [part.strip() for part in piece.split(",")]
     if len(parts) > 1 and " " in parts[0] and (listed := _comma_list(parts)):

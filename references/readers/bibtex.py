@@ -16,6 +16,8 @@ _START = re.compile(r"@([A-Za-z]++)\s*+[{(]")
 _KEY = re.compile(r"[^,={}]*+,|[^,={}]*+(?=\})")
 _NAME = re.compile(r"(?:[\s,]|%[^\n]*+)*+([^=,{}\"\n]++)\s*+=\s*+")
 _END = re.compile(r"(?:[\s,]|%[^\n]*+)*+[})]")
+_NEXT = re.compile(r"\s*+[,})]")
+_FIELD_LINE = re.compile(r'\n[ \t]*+[\w-]++[ \t]*+=[ \t]*+[{"]')
 _FLAT = r"(?:[^{}\\]++|\\.)"
 _SHALLOW = re.compile(rf"\{{((?:{_FLAT}|\{{{_FLAT}*+\}})*+)\}}", re.S)
 _DELIMITER = re.compile(r'\\.|[{}"]', re.S)
@@ -64,8 +66,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         if "@" in line and _START.match(line.lstrip("\ufeff \t")):
             yield start, "".join(block)
             block, start = [], number
-        if not line.startswith("%") or "}" in line and "@" not in line:
-            block.append(line)
+        block.append("\n" if line.startswith("%") and _START.search(line) else line)  # Commented out.
     yield start, "".join(block)
 
 
@@ -74,8 +75,8 @@ def _entry(block: str, at: int, strings: dict[str, str]) -> tuple[dict[str, str]
     values: dict[str, str] = {}
     while name := _NAME.match(block, at):
         value, end = _value(block, name.end(), strings)
-        if end < 0:
-            break
+        if end < 0 or ("=" in value and _FIELD_LINE.search(value) and not _NEXT.match(block, end)):
+            break  # It lacks a closing brace, and has run on to the entry's own.
         at, key = end, name[1].strip().lower()
         if key in ("keywords", "keyword", "annote", "note") and key in values:
             values[key] += "\n" + value

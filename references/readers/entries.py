@@ -11,7 +11,6 @@ from references.readers.reading import Damage, Reading, Unreadable
 
 Fields = dict[str, str]  # Text as the file has it, by the name of its field in `Entry`.
 
-_EMPTY = Entry()
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d|2200)(?:[01]\d[0-3]\d)?(?!\d)", re.A)
 _PMID = re.compile(r"(?:(?:pubmed|pmid|medline|nlm)\W{0,3})?([1-9]\d{0,8})(?:\.0)?(?:$|[ ,;])", re.I | re.A)
 _LABELLED_PMID = re.compile(
@@ -31,7 +30,7 @@ def add_entry(reading: Reading, fields: Fields, position: str, problem: str = ""
             fields[name] = text[:MAX_FIELD_LENGTH]
             problem += f" Its {name} field was cut at {MAX_FIELD_LENGTH:,} characters."
     entry = _entry(fields)
-    is_kept = entry != _EMPTY
+    is_kept = bool(entry.title) or entry != Entry(kind=entry.kind)
     if is_kept:
         reading.entries.append(entry)
     else:

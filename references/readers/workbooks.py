@@ -32,7 +32,7 @@ def xlsx_sheets(path: Path) -> Sheets:
         with path.open("rb") as file:  # Given a path, the library would go by its extension.
             workbook = CalamineWorkbook.from_filelike(file)
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.height:
                 yield name, map(_texts, sheet.iter_rows())
     except (Unreadable, GeneratorExit, KeyboardInterrupt, SystemExit):

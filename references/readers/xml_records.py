@@ -15,15 +15,14 @@ from references.readers.reading import Unreadable
 
 _CHUNK = 1 << 16
 # XML forbids these, but EndNote writes whatever was pasted into it.
-_CONTROL = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8BCEFbcef]|1[\dA-Fa-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));"
-)
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_CONTROL_REFERENCE = re.compile(r"&#(?:x0*(?:[0-8BCEFbcef]|1[\dA-Fa-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));")
 
 
 def root_name(head: str) -> str:
     """Also refuses entity declarations, which can only come before the root. No DTD is ever fetched."""
     try:
-        _, root = next(iterparse(io.StringIO(_CONTROL.sub(" ", head).lstrip()), events=["start"]))
+        _, root = next(iterparse(io.StringIO(_without_controls(head).lstrip()), events=["start"]))
     except DefusedXmlException as error:
         raise Unreadable("This XML file declares entities, which no export does. Export it again.") from error
     except ParseError as error:
@@ -63,7 +62,7 @@ def records(text: TextIO, holder: str) -> Iterator[tuple[Element, str]]:
 
 
 def _without_controls(chunk: str) -> str:
-    return _CONTROL.sub(" ", chunk)
+    return _CONTROL.sub(" ", _CONTROL_REFERENCE.sub(" ", chunk))
 
 
 def text_of(element: Element | None) -> str:

@@ -1,10 +1,10 @@
 from argparse import RawDescriptionHelpFormatter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.management.base import CommandParser, DjangoHelpFormatter
 
+from exports.saving import Unwritable, save
 from reviews.commands import DatabaseCommand
 from reviews.models import Review, User
 from reviews.refusal import Refused
@@ -42,7 +42,10 @@ class Command(DatabaseCommand):
             file = agreed_file(found, export, format)
         else:
             file = own_file(found, _member(found, reviewer), format)
-        _save(file.content, output)
+        try:
+            save([file.content], output)
+        except Unwritable as error:
+            raise Refused(str(error)) from error
         for note in file.notes:
             self.stderr.write(note, style_func=str)
         self.stdout.write(f"Wrote {output}")
@@ -66,15 +69,3 @@ def _member(review: Review, email: str) -> User:
     if member := review.members.filter(user__email__iexact=email.strip()).first():
         return member.user
     raise Refused(f"Nobody in this review's team has the address “{email}”.")
-
-
-def _save(content: bytes, path: Path) -> None:
-    """Writes beside the file and then renames, so that a failure leaves whatever was there."""
-    try:
-        with TemporaryDirectory(dir=path.parent, prefix=".concord-") as folder:
-            draft = Path(folder, path.name)
-            draft.write_bytes(content)
-            draft.replace(path)
-    except OSError as error:
-        cause = error.strerror if path.parent.is_dir() else f"there is no folder {path.parent}"
-        raise Refused(f"{path} cannot be written: {cause}.") from error

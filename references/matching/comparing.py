@@ -190,7 +190,7 @@ def _doubtful(first: Profile, second: Profile, facts: _Facts) -> bool:
     if not title or authors is False:
         return False
     if _differ(a.doi, b.doi) or _differ(a.pmid, b.pmid) or a.role != b.role:
-        return title >= Likeness.EXTENDED and first.title.telling and bool(authors and journal and volume)
+        return title >= Likeness.EXTENDED and first.title.telling and bool(authors and journal and (volume or page))
     if year is False and abs(a.year - b.year) > 1:
         return False
     against = sum(each is False for each in (journal, year, volume, page))

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from references.matching.comparing import conflict
 from references.matching.profiles import Marks
 
@@ -48,7 +50,7 @@ class Groups:
         if len(marks) == 1:
             return marks
         doi, page = max(each.doi for each in marks), max(each.page for each in marks)
-        return {each._replace(doi=each.doi or doi, page=each.page or page) for each in marks}
+        return {replace(each, doi=each.doi or doi, page=each.page or page) for each in marks}
 
     def _marks(self, root: int) -> set[Marks]:
         return self._merged.get(root) or {self._own[root]}
@@ -57,7 +59,7 @@ class Groups:
 def _extremes(marks: set[Marks]) -> set[Marks]:
     """Those with the least and the greatest known value of each field."""
     kept: set[Marks] = set()
-    for field in range(len(Marks._fields)):
-        if known := [(each[field], each) for each in marks if each[field]]:
+    for field in Marks.__struct_fields__:
+        if known := [(value, each) for each in marks if (value := getattr(each, field))]:
             kept |= {min(known)[1], max(known)[1]}
     return kept

@@ -1,8 +1,9 @@
 """What matching reads from a record, in a form that can be compared."""
 
 import re
-from typing import NamedTuple
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from references.entry import Entry
 from references.matching.authors import names_in
@@ -22,7 +23,7 @@ _FORMS = {
 }
 
 
-class Marks(NamedTuple):
+class Marks(Struct, frozen=True, order=True, gc=False):
     """What can show two records to be different publications. Nothing and 0 stand for unknown."""
 
     doi: str
@@ -39,7 +40,7 @@ class Marks(NamedTuple):
     journal: str
 
 
-class Profile(NamedTuple):
+class Profile(Struct, frozen=True, order=True, gc=False):
     title: Title
     marks: Marks
     form: str  # "abstract", "erratum" or "preprint", where the source gives a sign of it. Many give none.

@@ -2,8 +2,8 @@
 
 import re
 from enum import IntEnum
-from typing import NamedTuple
 
+from msgspec import Struct
 from rapidfuzz.distance import Indel
 
 from references.matching.folding import without_markup, words_of
@@ -43,7 +43,7 @@ _OPPOSITES = ("non", "un", "in", "im", "a", "ab", "anti", "dis", "de", "re", "pr
 _CONTRASTS = (("hyper", "hypo"), ("inter", "intra"), ("micro", "macro"), ("pre", "post"), ("in", "de"), ("in", "ex"))
 
 
-class Title(NamedTuple):
+class Title(Struct, frozen=True, order=True, gc=False):
     text: str  # Folded words, between spaces.
     key: str  # The same without spaces, since sources split words differently.
     other: str  # The key of a title in another language, given in brackets.

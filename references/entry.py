@@ -22,5 +22,10 @@ class Entry(Struct, kw_only=True, gc=False):
     url: str = ""
     notes: str = ""
 
+    @property
+    def where_published(self) -> str:
+        place = self.volume + (f"({self.issue})" if self.issue else "")
+        return " ".join(filter(None, [self.journal, ":".join(filter(None, [place, self.pages]))]))
+
 
 FIELDS = tuple(field.name for field in structs.fields(Entry))

@@ -12,6 +12,7 @@ urlpatterns = [
     path("jobs/<uuid:key>/", job_views.job, name="job"),
     path("accounts/", include("reviews.account_urls")),
     path("", include("reviews.urls")),
+    path("r/<slug:slug>/records/", include("references.urls")),
     path("r/<slug:slug>/", include("studies.urls")),
     path("r/<slug:slug>/", include("consensus.urls")),
     path("r/<slug:slug>/", include("writeup.urls")),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 from django.db.models import Model
 
@@ -53,7 +54,7 @@ def edit(
 class EditForm(forms.Form):
     """Carries the values that the page first showed, so that `edit` can tell whose change is whose."""
 
-    seen = forms.JSONField(widget=forms.HiddenInput, required=False)
+    seen = forms.JSONField(widget=forms.HiddenInput, required=False, encoder=DjangoJSONEncoder)
 
     def __init__(self, data: Any = None, *, subject: Model | None = None, **options: Any) -> None:
         super().__init__(data, **options)

@@ -16,6 +16,8 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+
     key = models.UUIDField(default=uuid.uuid4, unique=True)
     user = models.ForeignKey(User, models.PROTECT, related_name="jobs")
     review = models.ForeignKey(Review, models.PROTECT, null=True, related_name="jobs")

@@ -1,4 +1,4 @@
-// What every page shares: error messages, dialogs, menus, copy buttons and "select all".
+// What every page shares: error messages, dialogs, menus, copy buttons, "select all" and keys.
 
 const toast = document.getElementById("toast");
 
@@ -53,5 +53,10 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "?" && !isTyping(event)) document.getElementById("keys")?.showModal();
+  if (isTyping(event) || event.repeat) return;
+  if (event.key === "?") document.getElementById("keys")?.showModal();
+  const pressed = [...document.querySelectorAll("[data-hotkey]")].find((each) => each.dataset.hotkey.split(" ").includes(event.key));
+  if (!pressed) return;
+  event.preventDefault();
+  pressed.click();
 });

@@ -52,6 +52,7 @@ def rules_for(scene):
     return [
         *_accounts(scene),
         *_review(scene),
+        *_records(scene),
         *_studies(scene),
         *_outline_and_assigning(scene),
         *_sheets(scene),
@@ -110,6 +111,31 @@ def _practice_awaiting_a_partner(lead):
     waiting = Sheet.objects.filter(round__assignment__study__review=review, revealed_at=None).exclude(author=lead)
     waiting.filter(pk=waiting.earliest("pk").pk).update(submitted_at=None)
     return review
+
+
+def _records(scene):
+    slug, found = scene.review.slug, scene.records
+    source = {"source": "Renamed", "arm": "database", "searched_on": "2024-01-31", "query": "relapse"}
+    waiting = {f"search-{found.waiting.pk}-{name}": value for name, value in source.items()}
+    seen = {"source": found.search.source, "query": ""}
+    typed = {"title": "A typed record", "year": "2020", "source": "A colleague", "arm": "other"}
+    filters = f"q=fictional&search={found.search.pk}&since=2000&until=2030&lacking=doi&view=merged&page=1"
+    return [
+        Rule("references:records", [slug], MEMBERS, queries=["", filters]),
+        Rule("references:download", [slug], MEMBERS, queries=["format=ris", f"format=csv&record={found.kept.pk}"]),
+        Rule("references:merge", [slug], write=WORKERS, data={"record": [found.kept.pk, found.doubt.first_id]}),
+        Rule("references:record", [slug, found.kept], MEMBERS, queries=["page=1"]),
+        Rule("references:separate", [slug, found.duplicate], write=WORKERS),
+        Rule("references:type", [slug], WORKERS, WORKERS, typed),
+        Rule("references:searches", [slug], MEMBERS, LEAD, waiting),
+        Rule("references:upload", [slug], write=LEAD, data={"files": b"title\nA fictional upload"}),
+        Rule("references:search", [slug, found.search], MEMBERS, LEAD, source | {"seen": json.dumps(seen)}),
+        Rule("references:columns", [slug, found.waiting], LEAD, LEAD, {"column-0": "title"}),
+        Rule("references:discard", [slug, found.waiting], write=LEAD),
+        Rule("references:undo", [slug, found.search], write=LEAD),
+        Rule("references:duplicates", [slug], MEMBERS, queries=["at=1"]),
+        Rule("references:decide", [slug, found.doubt], write=WORKERS, data={"action": "merge", "at": "0"}),
+    ]
 
 
 def _studies(scene):
@@ -307,6 +333,8 @@ def _our_ids_in_their_forms(scene):
     model = {"work": "known", "model": f"model-{scene.validation.model_id}"}
     assigned = _assigning(scene, scene.cast.outsider, "single")
     return [
+        Rule("references:merge", [slug], data={"record": [scene.records.kept.pk, scene.records.doubt.first_id]}),
+        Rule("references:download", [slug], OUTSIDER, queries=[f"format=csv&record={scene.records.kept.pk}"]),
         Rule("studies:edit_report", [slug, theirs, report], data={"title": "Retitled"}),
         Rule("studies:unlink_report", [slug, theirs, report]),
         Rule("studies:link_report", [slug, theirs], data={"report": report.pk}),

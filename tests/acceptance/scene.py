@@ -1,5 +1,6 @@
 """A review with a study in every state, and blind answers wherever they can be."""
 
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from consensus.assigning import assign, reassign
@@ -12,7 +13,7 @@ from consensus.scope import Scope
 from consensus.submitting import submit
 from consensus.topics import Action
 from consensus.values import REMOVED, State, Value, given
-from references.models import Report
+from references.models import Doubt, Report
 from reviews.invitations import invite
 from reviews.models import Job, Role
 from reviews.setup import create_review
@@ -33,6 +34,7 @@ from tests.consensus.play import (
     sheet_of,
     topic_on,
 )
+from tests.references.imports import add_search, fictional, preview_file
 
 
 class Work(NamedTuple):
@@ -58,6 +60,7 @@ class Scene:
             self.review.members.create(user=person(f"Colleague{number}"), role=Role.REVIEWER)
             self.invitation = invite(self.review, role=Role.REVIEWER, invitee=self.typed("A friend"), by=cast.lead)
             self._add_studies(2020 + number)
+            self._add_records(2020 + number)
         self.abandoned_sheet = sheet_of(self.abandoned, self.removed)
         remove_member(member(self.review, self.removed), by=cast.lead)
         self.job = Job.objects.create(user=cast.lead, review=self.review, title=self.typed("Counting"))
@@ -132,6 +135,15 @@ class Scene:
         settle(self.signing, ann, "q1_1", Action.FIRST)
         by = member(self.review, ann)
         self.dispute = change_evaluation(disputed, Dispute.Change.RETIRE, by=by, reason=self.typed("Not external"))
+
+    def _add_records(self, year):
+        text = {"abstract": self.typed("In brief"), "journal": self.typed("Fictional Medicine"), "year": year}
+        entries = [fictional(year + 100 * number, **text) for number in (1, 1, 2, 3)]
+        search = add_search(self.cast, entries, source=self.typed("MEDLINE"))
+        (duplicate,), (kept, *others) = search.records.duplicates(), search.records.kept().order_by("pk")
+        doubt = Doubt.objects.create(review=self.review, first=others[0], second=others[1], likeness=0.5)
+        waiting = preview_file(self.cast, f"title\nWaiting since {year}".encode(), name=self.typed("waiting"))
+        self.records = SimpleNamespace(search=search, waiting=waiting, kept=kept, duplicate=duplicate, doubt=doubt)
 
     def _work_without_forms(self, label):
         study = self._study(label)

@@ -59,7 +59,7 @@ def test_markup_in_answers_notes_names_and_reasons_stays_text_on_every_page(cast
         visits += [walker.visit(who, "POST", rule.url, data, htmx=True) for who in sorted(rule.write)[:1]]
         for response in (visit.response for visit in visits):
             kind = response["Content-Type"]
-            html = response.text if "text/html" in kind else ""
+            html = response.body.decode() if "text/html" in kind else ""
             if "json" in kind:  # The page inserts these two as HTML, and everything else as text.
                 html = "".join(each for key in ("html", "notices") for each in response.json().get(key, {}).values())
             as_markup |= {rule.name} if "<em id=typed" in html else set()

@@ -54,7 +54,7 @@ def secrets_kept_from(who, rule, scene):
         if who != "lead":
             yield scene.invitation.token
         if who in STRANGERS:
-            yield from [scene.review.title, scene.open.study.label, scene.cast.bob.name]
+            yield from [scene.review.title, scene.open.study.label, scene.cast.bob.name, scene.records.kept.title]
 
 
 def test_every_url_has_a_rule_and_every_rule_a_url(cast):

@@ -12,10 +12,12 @@ from urllib.parse import urlencode
 from django.apps import apps
 from django.contrib.messages import get_messages
 from django.core.cache import cache
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.http import HttpResponse
 from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from tests.acceptance.rules import EVERYONE, OLD_PASSWORD
 
@@ -43,6 +45,14 @@ def _database():
             yield cursor.fetchall()
 
 
+def _encoded(data):
+    """A value that is bytes is sent as a file."""
+    files = {name: SimpleUploadedFile("upload", each) for name, each in data.items() if isinstance(each, bytes)}
+    if files:
+        return encode_multipart(BOUNDARY, data | files), MULTIPART_CONTENT
+    return urlencode(data, doseq=True), "application/x-www-form-urlencoded"
+
+
 @dataclass
 class Visit:
     response: HttpResponse
@@ -62,7 +72,7 @@ class Visit:
         """All that reached the visitor: the status, headers, flash messages and body, with archives unpacked."""
         parts = [str(self.status), *(f"{name}: {value}" for name, value in self.response.items())]
         parts += map(str, get_messages(self.response.wsgi_request))
-        body = self.response.content
+        body = self.response.body
         if not body.startswith(b"PK"):
             return "\n".join([*parts, body.decode()])
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
@@ -95,10 +105,11 @@ class Walker:
         self.client.cookies = copy.deepcopy(self.cookies[who])
         cache.key_prefix = uuid.uuid4().hex  # Rate limits are no part of the database, and would add up.
         headers = {"HX-Request": "true"} if htmx else {"Referer": "http://testserver/"}
-        body = urlencode(data or {}, doseq=True)
+        body, kind = _encoded(data or {})
         with undone():
             with connection.execute_wrapper(note):
-                response = self.client.generic(method, url, body, "application/x-www-form-urlencoded", headers=headers)
+                response = self.client.generic(method, url, body, kind, headers=headers)
+                response.body = response.getvalue()
             tried = not all(sql.lstrip("( ").startswith(NOT_WRITES) for sql in statements)
             wrote = tried and list(_database()) != self.before
         if tried:

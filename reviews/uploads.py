@@ -1,0 +1,17 @@
+"""Refusing a request that is too large before any of it is read. Django would spool files of any size to disk."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+
+class UploadLimitMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        length = request.headers.get("Content-Length", "")
+        size = int(length) if length.isascii() and length.isdigit() and len(length) < 20 else 0
+        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return None
+        if request.user.is_authenticated and size <= settings.UPLOAD_MAX_SIZE:
+            return None
+        return render(request, "413.html", {"limit": settings.UPLOAD_MAX_SIZE // 10**6}, status=413)

@@ -1,9 +1,11 @@
 """Using an installation from outside, as people do. Any failure stops the run, so that no error is ever timed."""
 
+import re
 import secrets
 import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from time import perf_counter, sleep
 
 import httpx
@@ -31,7 +33,8 @@ def signed_in(installation: Installation, user: User) -> httpx.Client:
 
 
 def _check(response: httpx.Response) -> None:
-    if response.status_code != httpx.codes.OK:
+    is_sent_on = response.request.method == "POST" and "?next=" not in response.headers.get("Location", "?next=")
+    if response.status_code != httpx.codes.OK and not is_sent_on:
         sys.exit(f"{response.request.method} {response.url} gave status {response.status_code}.")
 
 
@@ -58,3 +61,11 @@ def resident_sizes(group: int) -> list[float]:
     """In MiB, for each process of a group."""
     listing = subprocess.check_output(["ps", "-A", "-o", "pgid=", "-o", "rss="], text=True)
     return [int(size) / 1024 for pgid, size in map(str.split, listing.splitlines()) if int(pgid) == group]
+
+
+def peak_size(group: int) -> float:
+    """In MiB, the most that any process of a group has held. Only Linux keeps that."""
+    listing = subprocess.check_output(["ps", "-A", "-o", "pgid=", "-o", "pid="], text=True)
+    files = [Path(f"/proc/{pid}/status") for pgid, pid in map(str.split, listing.splitlines()) if int(pgid) == group]
+    peaks = [int(size) for file in files if file.exists() for size in re.findall(r"VmHWM:\s*(\d+)", file.read_text())]
+    return max(peaks, default=float("nan")) / 1024

@@ -70,7 +70,7 @@ def _preparing(review: Review, studies: list[StudyProgress]) -> list[Step]:
         ),
         Step(
             "Add the studies",
-            "Add them one at a time, or paste a list of citations.",
+            "Add them one at a time, or paste a list of citations. To start from the searches, open Records.",
             "Add studies",
             _link("studies:add", review),
             bool(studies),

@@ -41,7 +41,7 @@ def conflict(first: Marks, second: Marks) -> str:
     elsewhere = same_page is False and (_differ(first.volume, second.volume) or _differ(first.issue, second.issue))
     if _agree(first.pmid, second.pmid) or (_share_identifier(first, second) and not elsewhere):
         return ""
-    if same_page is False:
+    if same_page is False and not _short_items_of_one_issue(first, second):
         return "the pages differ"
     if _differ(first.volume, second.volume) and not (same_page and first.year == second.year):
         return "the volumes differ"
@@ -134,8 +134,13 @@ def _pinned(first: Profile, second: Profile, facts: _Facts) -> bool:
 
 def _fitting(first: Profile, second: Profile, facts: _Facts) -> bool:
     _, title, authors, journal, year, volume, page = facts
-    if title is not Likeness.SAME or authors is False or page is False:
+    if title is not Likeness.SAME or authors is False:
         return False
+    if page is False:  # A meeting's supplement prints an abstract twice when it is both a talk and a poster.
+        is_twice = _short_items_of_one_issue(first.marks, second.marks) and _same_abstract(first, second) is not False
+        return bool(is_twice and authors and journal and first.title.telling)
+    if first.is_thesis and second.is_thesis:  # An index of theses lists one in the year after its university does.
+        return bool(authors and first.title.telling)
     issue = _agree(first.marks.issue, second.marks.issue)
     if journal is False:  # The journal may go by its name in another language.
         return bool(first.title.telling and authors and year and volume and issue and first.form == second.form)
@@ -242,6 +247,12 @@ def _same_page(first: Marks, second: Marks) -> bool | None:
 
 def _several_pages(*records: Marks) -> bool:
     return any(each.last_page - each.page >= 2 for each in records)
+
+
+def _short_items_of_one_issue(first: Marks, second: Marks) -> bool:
+    """Neither is known to have more than two pages."""
+    same_issue = first.issue == second.issue and _agree(first.volume, second.volume) and _agree(first.year, second.year)
+    return bool(same_issue) and not _several_pages(first, second)
 
 
 def _abstract_and_paper(first: Profile, second: Profile) -> bool:

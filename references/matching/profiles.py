@@ -16,6 +16,7 @@ _PAGES = re.compile(r"(?:pp?\. ?)?([a-z]{0,3})\.?0*(\d{1,12})[a-z]?(?:\s*[-â€“â€
 _DATE = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|\d[-/]\d+[-/]\d")
 _PAGE_COUNT = re.compile(r"\d+ ?(?:pp?|pages)\.?")
 _TRIAL = re.compile(r"\b(?:nct|isrctn|actrn|drks|umin|chictr|irct|euctr|ctri|ntr|pactr)[-/]?\d[\w/-]{3,}", re.I)
+_THESIS = re.compile(r"dissertation|\bthes[ie]s\b|\bph\.? ?d\b", re.IGNORECASE)
 _FORMS = {
     "erratum": re.compile(r"errat|correction|retraction"),
     "preprint": re.compile(r"preprint|rxiv|ssrn|research square"),
@@ -44,6 +45,7 @@ class Profile(Struct, frozen=True, order=True, gc=False):
     title: Title
     marks: Marks
     form: str  # "abstract", "erratum" or "preprint", where the source gives a sign of it. Many give none.
+    is_thesis: bool
     abstract: str
 
 
@@ -72,7 +74,7 @@ def profile_of(entry: Entry) -> Profile:
         " ".join(names_in(entry.authors)),
         entry.journal,
     )
-    return Profile(title, marks, _form(entry), entry.abstract)
+    return Profile(title, marks, _form(entry), _is_thesis(entry), entry.abstract)
 
 
 def _number(text: str) -> str:
@@ -87,6 +89,10 @@ def _pages(text: str) -> tuple[int, int]:
     first, last = found[2], found[3] or ""
     # MEDLINE writes 1312-1317 as 1312-7.
     return int(first), int(first[: max(len(first) - len(last), 0)] + last) if last else 0
+
+
+def _is_thesis(entry: Entry) -> bool:
+    return bool(_THESIS.search(f"{entry.kind} {entry.journal} {entry.volume}"))
 
 
 def _form(entry: Entry) -> str:

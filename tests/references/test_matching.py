@@ -219,3 +219,19 @@ def test_settled_groups_are_never_split_or_merged(entries, settled):
 @given(st.builds(Entry, **dict.fromkeys(["title", "authors", "journal", "volume", "pages", "doi"], st.text())))
 def test_any_text_can_be_matched(entry):
     assert groups(entry, entry, replace(entry, year=2019))[0] == 0
+
+
+def test_an_abstract_that_one_supplement_prints_twice_is_merged_unless_the_texts_differ():
+    talk, poster = (paper(issue="Suppl 1", pages=page, abstract=ABSTRACT) for page in ("S4", "S90-S91"))
+    assert groups(talk, poster) == [0, 0]
+    assert groups(talk, replace(poster, abstract="Another cohort gave quite different results this time. " * 3)) == [
+        0,
+        1,
+    ]
+
+
+def test_a_thesis_is_merged_with_its_entry_in_an_index_but_not_with_its_paper():
+    thesis = unplaced(journal="", kind="Thesis", authors="Li, C.", year=2018)
+    indexed = paper(journal="Dissertation Abstracts International", authors="Li, C.")
+    assert groups(thesis, indexed) == [0, 0]
+    assert groups(thesis, paper(authors="Li, C.")) == [0, 1]

@@ -1,20 +1,29 @@
 """A file's bytes as text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from charset_normalizer import from_path
+import chardet
 
+from references.readers.limits import MAX_FILE_BYTES
 from references.readers.reading import Unreadable
 
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
-def open_text(path: Path) -> TextIO:
-    """Every kind of line end becomes a line feed. A byte-order mark can remain."""
-    match = from_path(
-        path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None:
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Every kind of line end becomes a line feed."""
+    # All of the file counts, since its first accent can come at the very end.
+    encoding = chardet.detect(path.read_bytes(), max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise Unreadable("This is not an export: it is not text, or it is damaged. Export the records again.")
+    try:
+        with path.open(encoding=encoding) as text:
+            yield text
+    except UnicodeError as error:
         raise Unreadable(
-            "This is not text in UTF-8, UTF-16 or Windows-1252, or it is damaged or cut short. Export it again."
-        )
-    return path.open(encoding=match.encoding)
+            f"This file is cut short or damaged: part of it is not {encoding} text. Export it again, as UTF-8."
+        ) from error

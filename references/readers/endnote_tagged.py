@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from references.readers.entries import Fields, accession_pmid, add_entry, cut_short
 from references.readers.reading import Reading
 from references.readers.sources import Clues
-from references.readers.tags import Tags, place
+from references.readers.tags import Tags, place, run_on
 
 SIGN = re.compile(r"^%[0TA] .*\n+%\S ", re.M)
 
@@ -32,7 +32,7 @@ def _records(lines: Iterable[str]) -> Iterator[tuple[Tags, str]]:
             raise cut_short(f"line {number}")
         if line[:1] != "%" or line[2:3].strip() or len(line) < 3:
             follows_gap = not line.strip()
-            values[-1] += line
+            run_on(values, line)
             continue
         tag = line[1]
         if not count or (tag in "0T" and tag in tags) or (follows_gap and (tag in "0TA" or tag in tags)):

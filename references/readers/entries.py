@@ -1,6 +1,7 @@
 """What every reader does with the fields that it finds: the same cleaning, limits and reports."""
 
 import re
+from unicodedata import normalize
 
 from references.citations import split_doi
 from references.entry import Entry
@@ -12,7 +13,9 @@ from references.readers.reading import Damage, Reading, Unreadable
 Fields = dict[str, str]  # Text as the file has it, by the name of its field in `Entry`.
 
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d|2200)(?:[01]\d[0-3]\d)?(?!\d)", re.A)
-_PMID = re.compile(r"(?:(?:pubmed|pmid|medline|nlm)\W{0,3})?([1-9]\d{0,8})(?:\.0)?(?:$|[ ,;])", re.I | re.A)
+_PMID = re.compile(r"(?:(?:pubmed|pmid|medline|nlm)\W{0,3})?([1-9]\d{0,8})(?:[.,]0+)?(?:$|[ ;]|, )", re.I | re.A)
+# A spreadsheet can show a year as "2,020", or a PMID as "30 922 926".
+_THOUSANDS = re.compile(r"\d{1,3}(?:[,.' ]\d{3})+")
 _LABELLED_PMID = re.compile(
     r"(?:\b(?:pubmed(?: id)?|pmid|medline):? ?(?:NLM)?|pubmed\.ncbi\.nlm\.nih\.gov/|nih\.gov/pubmed/)(\d{1,9})\b", re.I
 )
@@ -69,8 +72,8 @@ def linked_doi(links: str) -> str:
 
 def _entry(fields: Fields) -> Entry:
     get = fields.get
-    year = _YEAR.search(get("year", ""))
-    pmid = _PMID.match(visible_line(get("pmid", "")))
+    year = _YEAR.search(_number(get("year", "")))
+    pmid = _PMID.match(_number(get("pmid", "")))
     links = visible_line(get("url", ""))
     doi = split_doi(visible_line(get("doi", "")))[0] or split_doi(linked_doi(links))[0]
     url = links.partition(" ")[0].rstrip(";")
@@ -91,6 +94,11 @@ def _entry(fields: Fields) -> Entry:
         url=url,
         notes=plain_lines(get("notes", "")),
     )
+
+
+def _number(text: str) -> str:
+    text = normalize("NFKC", visible_line(text))
+    return "".join(filter(str.isdecimal, text)) if _THOUSANDS.fullmatch(text) else text
 
 
 def _abstract(text: str) -> str:

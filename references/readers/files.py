@@ -10,14 +10,14 @@ from references.readers import bibtex, endnote_tagged, endnote_xml, medline, pub
 from references.readers.decoding import open_text
 from references.readers.headings import is_heading
 from references.readers.limits import MAX_FILE_BYTES
-from references.readers.reading import NOT_AN_EXPORT, Reading, Unreadable
+from references.readers.reading import Reading, Unreadable
 from references.readers.rows import open_grid, text_grid
 from references.readers.spreadsheet import read_spreadsheet
 from references.readers.workbooks import COMPOUND_FILE, ZIP
 from references.readers.xml_records import root_name
 
 _EXPORT_AGAIN = "Export the records from the database, as RIS for example."
-_OTHER_FILES = {
+_OTHER_FILES: dict[bytes | tuple[bytes, ...], str] = {
     b"%PDF": f"This is a PDF, not an export. {_EXPORT_AGAIN}",
     b"{\\rtf": f"This is a word processor's document (RTF), not an export. {_EXPORT_AGAIN}",
     b"SQLite format 3": "This is an EndNote or Zotero library, not an export. Choose File > Export there, and RIS.",
@@ -80,8 +80,6 @@ def _read_text(text: TextIO, mapping: Sequence[str] | None) -> Reading:
     signs = {found.start(): read for sign, read in _TAGGED.items() if (found := sign.search(head))}
     if signs and not _is_in_a_cell(head[: min(signs)]):
         return signs[min(signs)](chain([text.readline().lstrip("\ufeff") or "\n"], text))
-    if head.count("\x00") > len(head) // 10:
-        raise Unreadable(NOT_AN_EXPORT)
     return read_spreadsheet(text_grid(text, is_heading), mapping)
 
 

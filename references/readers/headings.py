@@ -9,11 +9,11 @@ _HEADINGS = {
     "title": "title|article title|document title|study title|item title|primary title|paper title|brief title"
     "|public title|TI|titles|official title|scientific title|original title",
     "authors": "AF|author full names|authors|author|author(s)|author names|author name|AU|first authors|creator"
-    "|author, analytic|first author",
+    "|contributors|author, analytic|first author",
     "year": "year|publication year|published year|year published|pub year|year of publication|PY|YR|publication date"
     "|pubdate|date of publication|date published|cover date|first posted|date|early access date|EA",
     "journal": "journal|source title|journal/book|publication title|journal title|journal name|pubtitle|publication"
-    "|secondary title|periodical|SO|JN|source|book title",
+    "|secondary title|periodical|JN|SO|source|book title",
     "volume": "volume|journal volume|vol|VL|VO",
     "issue": "issue|journal issue|issue number|IS|IP|number",
     "pages": "pages|page range|pagination|page|page numbers",
@@ -31,6 +31,7 @@ _HEADINGS = {
     "url": "url|link|study url|document url|embase link|pdf link|article url|plink|links",
     "notes": "notes|tags|note|research notes|comments",
     "citation": "citation",
+    "extra": "extra",  # Zotero keeps the PMID there.
 }
 JOINED = ("keywords", "notes")  # Every such column is read. Of the others, a record takes the first that it fills.
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -39,7 +40,7 @@ _LONGEST = 60
 
 def _key(heading: str) -> str:
     heading = heading.strip()
-    return heading if len(heading) == 2 and heading.isupper() else _NOT_LETTERS.sub("", heading).lower()
+    return heading.upper() if len(heading) == 2 else _NOT_LETTERS.sub("", heading).lower()
 
 
 _KNOWN = {
@@ -56,6 +57,8 @@ def is_heading(text: str) -> bool:
 def known_columns(header: Sequence[str]) -> dict[str, list[int]]:
     """For each field, its columns, the likeliest first."""
     keys = [_key(heading) for heading in header]
+    if "TI" not in keys:  # In a team's own sheet, "AF" or "PM" is no tag.
+        keys = [key if len(key) > 2 else "" for key in keys]
     columns: dict[str, list[int]] = {}
     for (field, _), index in sorted((_KNOWN[key], index) for index, key in enumerate(keys) if key in _KNOWN):
         # Beside a journal's own column, "Source" is the database (Scopus) or a whole citation (Embase).

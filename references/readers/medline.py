@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from references.readers.entries import Fields, add_entry, cut_short
 from references.readers.reading import Reading
-from references.readers.tags import Tags, place
+from references.readers.tags import Tags, place, run_on
 
 SIGN = re.compile(r"^PMID- ?\d|^OWN - \w", re.M)  # ERIC's .nbib has no PMID.
 
@@ -34,12 +34,12 @@ def _records(lines: Iterable[str]) -> Iterator[tuple[Tags, str]]:
     count = start = 0
     follows_gap = False
     for number, line in enumerate(lines, 1):
-        if line[4:5] != "-" or not line[0].isupper():
+        if line[4:5] not in ("-", "–", "—") or not line[0].isupper():
             if line.isspace():
                 follows_gap = True
                 continue
             if not line.startswith("\ufeffPMID-"):
-                values[-1] += " " + line.strip()
+                run_on(values, " " + line.strip())
                 continue
             line = line[1:]
         tag = line[:4].rstrip()

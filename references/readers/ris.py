@@ -17,7 +17,7 @@ from references.readers.reading import Reading
 from references.readers.sources import Clues
 from references.readers.tags import Tags, place
 
-SIGN = re.compile(r"^[ \t]*TY {1,2}-", re.M)
+SIGN = re.compile(r"^[ \t]*TY[ \xa0]{1,2}[-–—]", re.M)
 OWN_PROVIDER = "Concord"  # In DP. Only then is ID a `record_id`: other programs number every file from 1.
 KINDS = {
     "JOUR": "Journal Article", "EJOUR": "Journal Article", "ABST": "Abstract", "BOOK": "Book", "CHAP": "Book Section",
@@ -29,8 +29,8 @@ KINDS = {
 # Tags with one value that can run on over several lines. `_NEXT` parts it from a repeat of the tag.
 _WRAPPED = frozenset(["TI", "T1", "CT", "TT", "ST", "BT", "JF", "T2", "JO", "JA", "J2", "J1"])
 _NEXT = "\r"  # No line holds one, since line ends are translated.
-_LOOSE_TAG = re.compile(r"[\ufeff \t]*([A-Z][A-Z0-9]) {1,2}-(?:\s|$)")
-_OVID_MEDLINE = re.compile(r"[?&]D=(?:med|prem|mes)\w*&\S*?AN=(\d+)")
+_LOOSE_TAG = re.compile(r"[\ufeff \t]*([A-Z][A-Z0-9])([ \xa0]{1,2}[-–—])(?:\s|$)")
+_OVID_MEDLINE = re.compile(r"[?&]D=(?:med|prem|mes)\w{0,9}&\S{0,99}?AN=(\d+)")
 _COPYRIGHT = re.compile(r"Copyright of .{1,300} is the property of ")  # EBSCO adds it as a second abstract.
 
 
@@ -54,11 +54,7 @@ def _records(lines: Iterable[str]) -> Iterator[tuple[Tags, str, str]]:
     for number, line in enumerate(lines, 1):
         if line[2:5] == "  -" and line[0].isupper():
             tag, value = line[:2], line[5:]
-        elif (
-            " -" in line[:12]
-            and (found := _LOOSE_TAG.match(line))
-            and (tags is None or not is_regular or "  -" in found[0])
-        ):
+        elif (found := _LOOSE_TAG.match(line)) and (tags is None or not is_regular or len(found[2]) == 3):
             tag, value = found[1], line[found.end() :]
         else:
             if tags is not None:

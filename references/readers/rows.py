@@ -1,6 +1,7 @@
 """Any spreadsheet as a header and rows of text. It knows nothing of references."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,13 +12,14 @@ from typing import NamedTuple, TextIO
 
 from references.readers.decoding import open_text
 from references.readers.entries import cut_short
-from references.readers.limits import MAX_FILE_BYTES
+from references.readers.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from references.readers.reading import Unreadable
 from references.readers.workbooks import COMPOUND_FILE, ZIP, Sheets, xls_sheets, xlsx_sheets
 
 IsHeading = Callable[[str], bool]
 
 _SEPARATORS = {",": "CSV", ";": "CSV", "\t": "Tab-separated text", "|": "CSV"}
+_QUOTED = re.compile(r'"(?=.*(?:,|""))(?:[^"]|"")*+"')
 _SAMPLE = 60  # Rows among which the header is sought.
 
 
@@ -53,10 +55,10 @@ def text_grid(text: TextIO, is_heading: IsHeading, *, has_quoting: bool = True) 
     csv.field_size_limit(MAX_FILE_BYTES)
     head = list(islice(text, 5 * _SAMPLE))
     head[:1] = [line.lstrip("\ufeff") for line in head[:1]]
-    quoting = csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
+    quote = '"' if has_quoting else None
 
     def fit(separator: str) -> tuple[int, float, int]:
-        sample = [row for row in islice(csv.reader(head, delimiter=separator, quoting=quoting), _SAMPLE) if any(row)]
+        sample = [row for row in islice(csv.reader(head, delimiter=separator, quotechar=quote), _SAMPLE) if any(row)]
         width, rows = max(Counter(map(len, sample)).items(), key=lambda pair: (pair[0] > 1, pair[1]), default=(0, 0))
         known = max((sum(map(is_heading, row)) for row in sample), default=0)
         return known, rows / len(sample) if width > 1 else 0, width
@@ -99,6 +101,8 @@ def _grid(format: str, rows: Iterable[Row], is_heading: IsHeading) -> Grid:
     if max(known) > 1 or any(known[:at]):
         at = known.index(max(known))
     header = [cell.strip() for cell in sample[at].cells]
+    if len(header) > MAX_COLUMNS:
+        raise Unreadable(f"This spreadsheet has more than {MAX_COLUMNS:,} columns. Delete those that are not needed.")
     return Grid(format, [row.cells for row in sample[:at]], header, chain(sample[at + 1 :], filled))
 
 
@@ -121,7 +125,12 @@ class _Lines:
 def _unquoted_rows(lines: _Lines, separator: str) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         lines.taken.clear()
-        yield Row(number, line.rstrip("\n").split(separator))
+        yield Row(number, [_without_quotes(cell) for cell in line.rstrip("\n").split(separator)])
+
+
+def _without_quotes(cell: str) -> str:
+    """Excel adds them when it saves such a file again."""
+    return cell[1:-1].replace('""', '"') if cell.startswith('"') and _QUOTED.fullmatch(cell) else cell
 
 
 def _text_rows(lines: _Lines, separator: str) -> Iterator[Row]:

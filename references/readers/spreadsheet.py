@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from exports.csv_writer import unguarded
 from references.entry import FIELDS
-from references.readers.entries import Fields, add_entry, page_range
+from references.readers.entries import Fields, add_entry, labelled_pmid, page_range
 from references.readers.headings import JOINED, is_heading, known_columns
 from references.readers.limits import MAX_RECORDS
 from references.readers.plain import plain_line
@@ -22,6 +22,11 @@ _PRODUCERS = {
 _PAGE_PARTS = ("first_page", "last_page", "article_number")
 # PubMed's "Eur J Med. 2020 Feb;63(2):103-9. doi: …".
 _CITED_AT = re.compile(r"\. \d{4}[^;:.]{0,20}(?:;([^(:.]{0,30})(?:\(([^:]{0,40})\))?)?(?::([^.]{1,40}(?:\.e\d+)?))?\.")
+# Embase's "Eur J Med (2020) 63:2 (103-109). Date of Publication: …".
+_EMBASE_SOURCE = re.compile(
+    r"(?P<journal>.{1,300}?) \((?P<year>\d{4})\)(?: (?P<volume>\d+)(?::(?P<issue>[\w-]+))?)?"
+    r"(?:[^()]{0,40}\((?P<pages>[\w-]+)\))?"
+)
 _EXAMPLES = 3
 
 
@@ -94,6 +99,11 @@ def _fields(cells: list[str], columns: dict[str, list[int]]) -> Fields:
     if "pages" not in fields:
         first, last, number = (fields.get(part, "") for part in _PAGE_PARTS)
         fields["pages"] = page_range(first, last) or number
+    if "pmid" not in fields:
+        fields["pmid"] = labelled_pmid(fields.pop("extra", ""))
+    if "Date of Publication" in fields.get("journal", "") and (source := _EMBASE_SOURCE.match(fields["journal"])):
+        parts = source.groupdict("")
+        fields = parts | {field: text for field, text in fields.items() if text} | {"journal": parts["journal"]}
     if cited := _CITED_AT.search(fields.pop("citation", "")):
         for field, text in zip(("volume", "issue", "pages"), cited.groups(""), strict=True):
             fields[field] = fields.get(field) or text
@@ -113,7 +123,8 @@ def _turned(grid: Grid) -> Grid:
     top = [Row(number, cells) for number, cells in enumerate([*grid.above, grid.header], 1)]
     for row in chain(top, grid.rows):
         name = row.cells[0].strip()
-        if name == "TITLE" or (records and is_heading(name) and name in records[-1][1]):
+        # A field that comes again starts a record too, in case that one has no title.
+        if name == "TITLE" or (is_heading(name) and (not records or name in records[-1][1])):
             records.append((row.number, {}))
         if len(records) > MAX_RECORDS:
             break  # One too many is enough for the refusal.

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -182,3 +183,44 @@ def test_any_spreadsheet_can_be_read_as_rows(tmp_path):
     with open_grid(tmp_path / "table") as grid:
         assert grid.header == ["study", "rating", "reason"]
         assert [(row.number, row.cells[1]) for row in grid.rows] == [(4, "low"), (6, "high")]
+
+
+def test_mixed_scripts_stay_as_they_are(read):
+    assert read("title\nZü 舱己窥粗 Ж 𝛼\n").entries[0].title == "Zü 舱己窥粗 Ж 𝛼"
+
+
+def test_an_accent_far_into_a_file_is_decoded_rightly(read):
+    assert read(b"title\n" + (b"x" * 999 + b"\n") * 1000 + b"Z\xfcrich\n").entries[-1].title == "Zürich"
+
+
+def test_numbers_with_thousands_marks_are_read_whole(read):
+    (entry,) = read('title,year,pmid\nA,"2,020",30 922 926\n').entries
+    assert (entry.year, entry.pmid) == (2020, "30922926")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'Key,Item Type,Publication Year,Author,Title,Publication Title,Extra\nK,book,2020,"Fable, A.",Odds,J Ex,x\n',
+        "Document Title,Authors,Publication Title,Publication Year,IEEE Terms\nOdds,A. Fable,J Ex,2020,\n",
+        'Title,StoreId,Authors,pubdate,pubtitle\nOdds,1,"Fable, A.",Mar 2020,J Ex\n',
+        "TITLE,Odds\nAUTHOR NAMES,Fable A.\nSOURCE,J Ex (2020) 3:1 (10-19). Date of Publication: 2020\n",
+        'PT\tAU\tTI\tSO\tPY\nJ\t"Fable, A"\tOdds\tJ Ex\t2020\n',
+        "title,authors,journal,year,AF\nOdds,Fable A,J Ex,2020,yes\n",
+    ],
+    ids=["Zotero", "IEEE", "ProQuest", "Embase by row", "Web of Science through Excel", "a team's own"],
+)
+def test_each_producers_headings_are_known(read, content):
+    (entry,) = read(content).entries
+    assert (entry.title, entry.authors, entry.journal, entry.year) == ("Odds", "Fable, A.", "J Ex", 2020)
+
+
+def test_an_old_excel_workbook_is_read():
+    reading = read_file(Path(__file__).with_name("made_up_savedrecs.xls"))
+    (entry,) = reading.entries
+    assert (reading.source, entry.authors, entry.pages, entry.pmid) == ("Web of Science", "Fable, Ann", "3-9", "123")
+
+
+def test_too_many_columns_are_refused(read):
+    with pytest.raises(Unreadable, match="more than 16,384 columns"):
+        read("title" + "," * 16_384 + "\nA\n")

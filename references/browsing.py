@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from references.citations import split_doi
 from references.entry import Entry
 from references.models import Record
 from references.models.records import COLUMNS, entry_from
@@ -16,22 +17,27 @@ from reviews.bulk import batches
 from reviews.models import Review
 
 SEARCHED = ("title", "authors", "journal", "doi", "pmid", "keywords", "abstract")
-MOST_TERMS = 10
+MOST_TERMS = 20
 CONTENT_TYPES = {"ris": "application/x-research-info-systems", "csv": "text/csv; charset=utf-8"}
 
 
 def matching_words(typed: str) -> Q:
-    """Every word, or "phrase in quotes", must be somewhere in the record. #12 is the record with that number."""
-    found = Q()
+    """Every word, or "phrase in quotes", must be somewhere in the record, or one of those joined by OR."""
+    needed, is_alternative = list[Q](), False
     for phrase, word in re.findall(r'["“”]([^"“”]+)["“”]|(\S+)', typed)[:MOST_TERMS]:
-        term = phrase or word
-        if re.fullmatch(r"#[0-9]{1,15}", term):
-            found &= Q(pk=term[1:])
-            continue
-        # SQLite ignores the case of ASCII letters only.
-        spellings = {term} if term.isascii() else {term, term.lower(), term.upper(), term.title()}
-        found &= Q(*((f"{name}__icontains", each) for name in SEARCHED for each in spellings), _connector=Q.OR)
-    return found
+        if word not in ("AND", "OR"):
+            needed.append((needed.pop() if is_alternative and needed else Q()) | _matching_term(phrase or word))
+        is_alternative = word == "OR"
+    return Q(*needed)
+
+
+def _matching_term(term: str) -> Q:
+    if re.fullmatch(r"#[0-9]{1,15}", term):
+        return Q(pk=term[1:]) | Q(pk__in=Record.objects.filter(pk=term[1:]).values("duplicate_of"))
+    term = split_doi(term)[0] or term.strip("*")  # Any part of a word matches anyway.
+    # SQLite ignores the case of ASCII letters only.
+    spellings = {term} if term.isascii() else {term, term.lower(), term.upper(), term.title()}
+    return Q(*((f"{name}__icontains", each) for name in SEARCHED for each in spellings), _connector=Q.OR)
 
 
 class FilterForm(forms.Form):

@@ -47,7 +47,9 @@ def import_job(job: Job, searches: list[int]) -> str:
         _reveal(review, pending, job.user)
     job.report(0, 0, "Completing the kept records from their duplicates…")
     complete(kept_for(Record.objects.filter(search__in=searches)))
-    return searches_url(review)
+    return (
+        chosen[0].records.get().get_absolute_url() if chosen[0].is_typed and not searches[1:] else searches_url(review)
+    )
 
 
 def _store(job: Job, searches: list[Search]) -> list[Entry]:

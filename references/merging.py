@@ -12,7 +12,7 @@ from reviews.history import record
 from reviews.models import Review, User
 from reviews.refusal import Refused
 
-MOST_AT_ONCE = 50
+MOST_AT_ONCE = 5  # More are surely ticked for a download.
 
 
 @transaction.atomic
@@ -24,7 +24,7 @@ def merge(review: Review, records: Collection[int], *, by: User) -> list[Record]
     chosen = Record.objects.of(review).filter(pk__in=records)
     groups = list(Record.objects.filter(pk__in={each.kept_id for each in chosen}).order_by("pk"))
     if not 2 <= len(groups) <= MOST_AT_ONCE:
-        raise Refused(f"Choose from 2 to {MOST_AT_ONCE} records that are not merged with each other already.")
+        raise Refused(f"Tick from 2 to {MOST_AT_ONCE} records that are not merged with each other already.")
     candidates = [each for each in groups if each.has_votes] or groups
     kept = candidates[best_of([each.original for each in candidates])]
     others = [each for each in groups if each != kept]

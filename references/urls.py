@@ -13,6 +13,7 @@ urlpatterns = [
     path("searches/", searches.searches, name="searches"),
     path("searches/upload/", searches.upload, name="upload"),
     path("searches/<int:pk>/", searches.edit, name="search"),
+    path("searches/<int:pk>/details/", searches.keep_details, name="details"),
     path("searches/<int:pk>/columns/", searches.columns, name="columns"),
     path("searches/<int:pk>/discard/", searches.discard, name="discard"),
     path("searches/<int:pk>/undo/", searches.undo, name="undo"),

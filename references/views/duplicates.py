@@ -54,6 +54,8 @@ def queue(request: ReviewRequest, review: Review) -> HttpResponse:
 @require_POST
 def decide(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     doubt, step = get_object_or_404(Doubt.objects.of(review), pk=pk), _step(request.POST)
+    if step["action"] != "undo" and not Doubt.objects.of(review).open().filter(pk=pk).exists():
+        return _page(request, review, step["at"], is_stale=True)
     if step["action"] == "merge":
         _, merged = merging.merge(review, [doubt.first_id, doubt.second_id], by=request.user)
         return _page(request, review, step["at"], last=doubt, merged=merged)

@@ -22,7 +22,7 @@ from reviews.models import Review
 from reviews.refusal import Refused
 
 RECORDS_A_PAGE = 50
-VIEWS = {"kept": "Without duplicates", "merged": "With duplicates merged in", "removed": "Removed as duplicates"}
+VIEWS = {"kept": "Kept", "merged": "Kept, with duplicates", "removed": "Removed as duplicates"}
 
 
 def _in_view(review: Review, view: str) -> QuerySet[Record]:

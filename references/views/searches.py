@@ -42,10 +42,24 @@ def _uploads(request: ReviewRequest, review: Review) -> list[_Upload]:
     # While the page refreshes itself it has no boxes, since it would wipe what was typed in them.
     for each in [] if any(each.is_busy for each in uploads) else uploads:
         if each.preview.is_ready:
-            prefix = f"search-{each.search.pk}"
-            data = request.POST if f"{prefix}-source" in request.POST else None
-            each.form = SearchForm(data, subject=each.search, prefix=prefix)
+            each.form = _details_form(request, each.search)
     return uploads
+
+
+def _details_form(request: ReviewRequest, search: Search) -> SearchForm:
+    prefix = f"search-{search.pk}"
+    return SearchForm(request.POST if f"{prefix}-source" in request.POST else None, subject=search, prefix=prefix)
+
+
+@for_leads
+@require_POST
+def keep_details(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
+    """Saves a waiting search's boxes as they are typed in, as far as they are valid."""
+    form = _details_form(request, get_object_or_404(review.searches.pending(), pk=pk))
+    if form.is_bound:
+        form.full_clean()
+        review.searches.pending().filter(pk=pk).update(**form.wanted())
+    return HttpResponse(status=204)
 
 
 @for_members

@@ -32,6 +32,17 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 document.addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
 document.addEventListener("htmx:beforeRequest", () => (toast.hidden = true));
 
+// By a double click's second half, the button would belong to the next thing to decide.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("[data-hotkey]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
 document.addEventListener("click", ({ target }) => {
   if (target === toast) toast.hidden = true;
   for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);

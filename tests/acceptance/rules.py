@@ -130,6 +130,7 @@ def _records(scene):
         Rule("references:searches", [slug], MEMBERS, LEAD, waiting),
         Rule("references:upload", [slug], write=LEAD, data={"files": b"title\nA fictional upload"}),
         Rule("references:search", [slug, found.search], MEMBERS, LEAD, source | {"seen": json.dumps(seen)}),
+        Rule("references:details", [slug, found.waiting], write=LEAD, data=waiting),
         Rule("references:columns", [slug, found.waiting], LEAD, LEAD, {"column-0": "title"}),
         Rule("references:discard", [slug, found.waiting], write=LEAD),
         Rule("references:undo", [slug, found.search], write=LEAD),

@@ -18,10 +18,11 @@ def test_a_lead_uploads_maps_discards_and_imports(open_as, cast):
         file("paper.ris", b"%PDF-1.7\n\x00"),
     ]
     page.get_by_label("Drop exports here").set_input_files(files)
+    with page.expect_response("**/details/"):
+        page.get_by_label("Source").first.fill("MEDLINE")
     page.get_by_role("link", name="Choose the columns").click()
     page.get_by_label("Wat").select_option("Title")
     page.get_by_role("button", name="Preview the records").click()
-    page.get_by_label("Source").first.fill("MEDLINE")
     page.get_by_role("button", name="Discard paper.ris").click()
     expect(page.get_by_text("This is a PDF")).to_be_hidden()
     page.get_by_role("button", name="Import 5 records").click()

@@ -5,7 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from references.differences import compare_texts
-from references.models import Record
+from references.models import Doubt, Record
 from tests.cast import client_of
 from tests.references.imports import add_search, fictional, work
 
@@ -27,6 +27,8 @@ def found(cast):
         ({"q": '"relapse risk"'}, []),
         ({"q": "%"}, [2]),
         ({"q": "10.1000/ABC"}, [3]),
+        ({"q": "https://doi.org/10.1000/abc"}, [3]),
+        ({"q": "fictional relaps* OR müller"}, [1, 2]),
         ({"until": "2015"}, [1]),
         ({"lacking": "abstract"}, [1, 3]),
         ({"view": "removed"}, [1]),
@@ -84,3 +86,11 @@ def test_only_differing_words_are_marked():
     line = compare_texts("Title", "Relapse, part I: a score.", "RELAPSE part II - a score")
     assert [[text for text, marked in side if marked] for side in line.sides] == [["I"], ["II"]]
     assert not compare_texts("DOI", "10.1000/a", "").differs
+
+
+def test_a_stale_merge_does_not_override_a_colleagues_decision(cast, found):
+    first, second, _ = Record.objects.kept()
+    url = f"{URL}duplicates/{Doubt.objects.create(review=cast.review, first=first, second=second, likeness=1).pk}/"
+    client_of(cast.ann).post(url, {"action": "apart"})
+    assert "their decision stands" in client_of(cast.bob).post(url, {"action": "merge"}).text
+    assert Record.objects.kept().count() == 3

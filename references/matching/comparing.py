@@ -11,6 +11,9 @@ from references.matching.journals import is_meeting, same_journal
 from references.matching.profiles import Marks, Profile
 from references.matching.titles import Likeness, likeness
 
+NEAR_PAGES = 100  # How far apart a supplement may print one abstract twice.
+_FOLLOWS = "one may be an erratum, a comment or a reply"
+
 
 class Level(IntEnum):
     DOUBTFUL = 0
@@ -26,14 +29,14 @@ class Verdict(NamedTuple):
 
 def conflict(first: Marks, second: Marks) -> str:
     """What forbids an automatic merge, directly or through other records, as the end of a sentence."""
+    if first.role != second.role:
+        return _FOLLOWS
     if _differ(first.doi, second.doi):
         return "the DOIs differ"
     if _differ(first.pmid, second.pmid):
         return "the PubMed IDs differ"
     if _differ(first.trial, second.trial):
         return "the registration numbers differ"
-    if first.role != second.role:
-        return "one may be an erratum, a comment or a reply"
     if _differ(first.part, second.part):
         return "they are different parts"
     same_page = _same_page(first, second)
@@ -43,6 +46,9 @@ def conflict(first: Marks, second: Marks) -> str:
         return ""
     if same_page is False and not _short_items_of_one_issue(first, second):
         return "the pages differ"
+    # Every version of a Cochrane review has the same number in place of pages.
+    if "cd" in (first.run, second.run) and (_differ(first.year, second.year) or _differ(first.issue, second.issue)):
+        return "they may be different versions"
     if _differ(first.volume, second.volume) and not (same_page and first.year == second.year):
         return "the volumes differ"
     if _differ(first.issue, second.issue) and not same_page:
@@ -53,7 +59,7 @@ def conflict(first: Marks, second: Marks) -> str:
     same_issue = _agree(first.volume, second.volume) and _agree(first.issue, second.issue)
     if not (same_page or same_issue) and same_journal(first.journal, second.journal) is False:
         return "the journals differ"
-    if not (same_page and _several_pages(first, second)) and same_authors(first.authors, second.authors) is False:
+    if not (same_page and _longer_than_letters(first, second)) and same_authors(first.authors, second.authors) is False:
         return "the authors differ"
     return ""
 
@@ -65,6 +71,9 @@ def compare(first: Profile, second: Profile) -> Verdict | None:
     page, volume, year = _same_page(a, b), _agree(a.volume, b.volume), _agree(a.year, b.year)
     if not (title or identified or (page and volume)):
         return None
+    is_near = title is Likeness.NEAR
+    if is_near:
+        title = Likeness.SAME if _is_slip(first, second) else Likeness.SIMILAR
     authors, journal = same_authors(a.authors, b.authors), same_journal(a.journal, b.journal)
     facts = _Facts(identified, title, authors, journal, year, volume, page)
     agreeing = sum({True: 1.0, None: 0.5, False: 0.0}[each] for each in (authors, journal, year, volume, page))
@@ -75,7 +84,9 @@ def compare(first: Profile, second: Profile) -> Verdict | None:
             return Verdict(Level.PINNED, score)
         if _fitting(first, second, facts):
             return Verdict(Level.FITTING, score)
-    if _doubtful(first, second, facts):
+    if _doubtful(first, second, facts._replace(title=Likeness.SAME) if is_near else facts):
+        if (first.form == "erratum") != (second.form == "erratum"):
+            obstacle = _FOLLOWS
         return Verdict(Level.DOUBTFUL, score, _reason(facts, obstacle))
     return None
 
@@ -100,6 +111,19 @@ def _pinned(first: Profile, second: Profile, facts: _Facts) -> bool:
     paper = bool(page) and a.last_page == b.last_page and _several_pages(a, b)
     if _agree(a.pmid, b.pmid) or _agree(a.trial, b.trial):
         return bool(title or authors or page) or not (first.title.key and second.title.key)
+    abstract = _same_abstract(first, second)
+    if title is not Likeness.SAME and not paper:
+        if abstract is False and title:
+            return False
+        if not abstract and _may_be_neighbours(first, second):
+            return False
+    if abstract is False and not identified and "cd" in (a.run, b.run):
+        return False
+    # Only the authors tell a letter from its reply.
+    if not authors and not abstract and "letter" in (first.form, second.form):
+        return False
+    if authors is False and not abstract and not _longer_than_letters(a, b):
+        return False
     if identified:
         # Two abstracts in one supplement, or an abstract that was given its paper's DOI.
         if page is False and (_same_abstract(first, second) is False or _abstract_and_paper(first, second)):
@@ -138,9 +162,14 @@ def _fitting(first: Profile, second: Profile, facts: _Facts) -> bool:
         return False
     if page is False:  # A meeting's supplement prints an abstract twice when it is both a talk and a poster.
         is_twice = _short_items_of_one_issue(first.marks, second.marks) and _same_abstract(first, second) is not False
-        return bool(is_twice and authors and journal and first.title.telling)
+        is_alike = first.title.key == second.title.key and _same_form(first, second)
+        return bool(is_twice and is_alike and authors and journal and first.title.telling)
     if first.is_thesis and second.is_thesis:  # An index of theses lists one in the year after its university does.
         return bool(authors and first.title.telling)
+    if any(a.is_thesis and b.marks.journal for a, b in ((first, second), (second, first))):
+        return False
+    if "cd" in (first.marks.run, second.marks.run) and _same_abstract(first, second) is False:
+        return False
     issue = _agree(first.marks.issue, second.marks.issue)
     if journal is False:  # The journal may go by its name in another language.
         return bool(first.title.telling and authors and year and volume and issue and first.form == second.form)
@@ -149,13 +178,13 @@ def _fitting(first: Profile, second: Profile, facts: _Facts) -> bool:
         return bool(journal and year) and sum(map(bool, (authors, issue, _same_abstract(first, second)))) >= 2
     if authors is None:
         abstract = year is not False and first.form == second.form and _same_abstract(first, second)
-        return bool(abstract or (year and journal and volume))
+        return bool(abstract or (year and journal and volume and "letter" not in (first.form, second.form)))
     if first.form != second.form:
-        if {first.form, second.form} != {"", "abstract"}:
-            return False
-        if _abstract_and_paper(first, second):
+        if {first.form, second.form} not in ({"", "abstract"}, {"", "letter"}):
             return False
         unmarked = second if first.form else first
+        if _several_pages(unmarked.marks):
+            return False
         one_page = unmarked.marks.page == unmarked.marks.last_page > 0
         return bool(journal and (volume or (year and (one_page or _same_abstract(first, second)))))
     if journal and volume:
@@ -249,10 +278,44 @@ def _several_pages(*records: Marks) -> bool:
     return any(each.last_page - each.page >= 2 for each in records)
 
 
+def _longer_than_letters(*records: Marks) -> bool:
+    """A letter and its reply can share a title, a DOI and a few pages."""
+    return any(each.last_page - each.page >= 4 for each in records)
+
+
 def _short_items_of_one_issue(first: Marks, second: Marks) -> bool:
-    """Neither is known to have more than two pages."""
-    same_issue = first.issue == second.issue and _agree(first.volume, second.volume) and _agree(first.year, second.year)
-    return bool(same_issue) and not _several_pages(first, second)
+    if not _agree(first.volume, second.volume) or first.issue != second.issue or not _agree(first.year, second.year):
+        return False
+    near = first.run == second.run and abs(first.page - second.page) <= NEAR_PAGES
+    return near and not first.role and not _several_pages(first, second)
+
+
+def _is_slip(first: Profile, second: Profile) -> bool:
+    """Whether the rest shows that titles a letter or two apart name one work."""
+    a, b = first.marks, second.marks
+    page, abstract = _same_page(a, b), _same_abstract(first, second)
+    if page is False or abstract is False:
+        return False
+    if _may_be_neighbours(first, second):
+        return bool(page and abstract)
+    return bool(page or abstract or _share_identifier(a, b))
+
+
+def _may_be_neighbours(first: Profile, second: Profile) -> bool:
+    """One team's abstracts are printed side by side, with like titles, on one page and under one DOI."""
+    a, b = first.marks, second.marks
+    if _several_pages(a, b) or a.role == b.role == "erratum":
+        return False
+    one_page = bool(a.page or b.page) and all(each.last_page <= each.page for each in (a, b))
+    return one_page or "abstract" in (first.form, second.form) or "s" in (a.run, b.run)
+
+
+def _same_form(first: Profile, second: Profile) -> bool:
+    """Many sources do not mark an abstract, which then shows only by starting and ending on one page."""
+    one, other = (
+        each.form or ("abstract" if each.marks.page == each.marks.last_page > 0 else "") for each in (first, second)
+    )
+    return first.form == second.form or one == other
 
 
 def _abstract_and_paper(first: Profile, second: Profile) -> bool:

@@ -17,6 +17,8 @@ _DATE = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|\d[-/]\d+[-
 _PAGE_COUNT = re.compile(r"\d+ ?(?:pp?|pages)\.?")
 _TRIAL = re.compile(r"\b(?:nct|isrctn|actrn|drks|umin|chictr|irct|euctr|ctri|ntr|pactr)[-/]?\d[\w/-]{3,}", re.I)
 _THESIS = re.compile(r"dissertation|\bthes[ie]s\b|\bph\.? ?d\b", re.IGNORECASE)
+_LETTER = re.compile(r"\b(?:letter|comment)\b", re.IGNORECASE)
+_REPORT = re.compile(r"(?:technical |research )?report", re.IGNORECASE)
 _FORMS = {
     "erratum": re.compile(r"errat|correction|retraction"),
     "preprint": re.compile(r"preprint|rxiv|ssrn|research square"),
@@ -35,6 +37,7 @@ class Marks(Struct, frozen=True, order=True, gc=False):
     issue: str
     page: int
     last_page: int
+    run: str  # The letters before the page: "s" in a supplement, "e" online, "cd" in the Cochrane Library.
     role: str
     part: str
     authors: str
@@ -44,7 +47,7 @@ class Marks(Struct, frozen=True, order=True, gc=False):
 class Profile(Struct, frozen=True, order=True, gc=False):
     title: Title
     marks: Marks
-    form: str  # "abstract", "erratum" or "preprint", where the source gives a sign of it. Many give none.
+    form: str  # Such as "abstract", "erratum" or "letter", where the source gives a sign of it. Many give none.
     is_thesis: bool
     abstract: str
 
@@ -53,7 +56,7 @@ def profile_of(entry: Entry) -> Profile:
     title = read_title(entry.title)
     doi = _DOI.search(unquote(entry.doi).lower()) if entry.doi else None
     volume = _number(entry.volume)
-    page, last_page = _pages(entry.pages.lower())
+    run, page, last_page = _pages(entry.pages.lower())
     if page == 1 and not volume:  # Ahead of print, every paper starts on page 1.
         page = last_page = 0
     # Some databases give the year where there is no volume, or only the end of "30 (Suppl 3)".
@@ -69,12 +72,13 @@ def profile_of(entry: Entry) -> Profile:
         _number(entry.issue) if len(entry.issue) < 25 else "",
         page,
         last_page,
+        run,
         title.role,
         title.part,
         " ".join(names_in(entry.authors)),
         entry.journal,
     )
-    return Profile(title, marks, _form(entry), _is_thesis(entry), entry.abstract)
+    return Profile(title, marks, title.note or _form(entry), _is_thesis(entry), entry.abstract)
 
 
 def _number(text: str) -> str:
@@ -82,13 +86,13 @@ def _number(text: str) -> str:
     return found[1] if found else ""
 
 
-def _pages(text: str) -> tuple[int, int]:
+def _pages(text: str) -> tuple[str, int, int]:
     found = _PAGES.match(text)
     if not found or _DATE.search(text) or _PAGE_COUNT.fullmatch(text):
-        return 0, 0
+        return "", 0, 0
     first, last = found[2], found[3] or ""
     # MEDLINE writes 1312-1317 as 1312-7.
-    return int(first), int(first[: max(len(first) - len(last), 0)] + last) if last else 0
+    return found[1], int(first), int(first[: max(len(first) - len(last), 0)] + last) if last else 0
 
 
 def _is_thesis(entry: Entry) -> bool:
@@ -97,4 +101,6 @@ def _is_thesis(entry: Entry) -> bool:
 
 def _form(entry: Entry) -> str:
     signs = f"{entry.kind} {entry.journal} {entry.volume} {entry.issue}".lower()
-    return next((form for form, pattern in _FORMS.items() if pattern.search(signs)), "")
+    if form := next((form for form, pattern in _FORMS.items() if pattern.search(signs)), ""):
+        return form
+    return "letter" if _LETTER.search(entry.kind) else "report" if _REPORT.fullmatch(entry.kind) else ""

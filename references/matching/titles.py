@@ -12,6 +12,7 @@ LONGEST = 600  # Characters. More than this is an abstract in the wrong column.
 SMALL_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "its", "of", "on", "s", "the", "to", "with"}
 )
+_IDLE = SMALL_WORDS - {"a"}
 
 # What MEDLINE says of the original, which does not make the record an erratum.
 _NOTICE = re.compile(r"[\[(](?:published )?(?:erratum|correction|retraction|comment)s? (?:appears? )?in\b.*", re.I)
@@ -41,6 +42,10 @@ _SEQUELS = frozenset(
 )
 _OPPOSITES = ("non", "un", "in", "im", "a", "ab", "anti", "dis", "de", "re", "pre", "post", "fe", "wo", "sub")
 _CONTRASTS = (("hyper", "hypo"), ("inter", "intra"), ("micro", "macro"), ("pre", "post"), ("in", "de"), ("in", "ex"))
+_NOTE = re.compile(r"[\[(](?:\w+ )?(protocol|abstract|letter)[\])]")
+_ACRONYM = re.compile(r"\b\w*[A-Z]\w*[A-Z]\w*")
+# British spellings, each with its American one.
+_SPELLINGS = (("ae", "e"), ("oe", "e"), ("our", "or"), ("is", "iz"), ("ys", "yz"), ("ll", "l"), ("tre", "ter"))
 
 
 class Title(Struct, frozen=True, order=True, gc=False):
@@ -50,6 +55,8 @@ class Title(Struct, frozen=True, order=True, gc=False):
     role: str  # "erratum", "reply", "comment", or nothing.
     part: str
     translated: bool
+    note: str  # "protocol", "abstract" or "letter", from a note in brackets.
+    raw: str
 
     @property
     def telling(self) -> bool:
@@ -61,7 +68,8 @@ class Likeness(IntEnum):
     DIFFERENT = 0
     SIMILAR = 1  # Mostly the same words, but one that differs may matter.
     EXTENDED = 2  # One is the other with a subtitle or a heading, or was cut off.
-    SAME = 3  # But for spelling.
+    NEAR = 3  # A letter or two apart: a slip, or another word ("Iran" and "Iraq").
+    SAME = 4  # But for small words and British or American spelling.
 
 
 def read_title(raw: str) -> Title:
@@ -84,7 +92,10 @@ def read_title(raw: str) -> Title:
     if _STOCK.fullmatch(key):
         words, key = [], ""
     part = _PART.search(" ".join(_words(whole))) if "part" in whole or "pt" in words else None
-    return Title(" ".join(words), key, other, role, part[1] if part else "", translated)
+    note = _NOTE.search(whole) if "[" in whole or "(" in whole else None
+    return Title(
+        " ".join(words), key, other, role, part[1] if part else "", translated, note[1] if note else "", raw[:LONGEST]
+    )
 
 
 def _words(text: str) -> list[str]:
@@ -107,25 +118,40 @@ def likeness(first: Title, second: Title) -> Likeness:
     if not ratio and not inside:
         return Likeness.DIFFERENT
     lost, added = _unshared(short.text.split(), long.text.split())
-    if ratio >= 0.9 and _respelled(lost, added):
-        return Likeness.SAME
+    if ratio >= 0.9:
+        if "".join(lost) == "".join(added) or _american(lost) == _american(added):
+            return Likeness.SAME
+        if _respelled(lost, added) and (_acronyms(first) | _acronyms(second)).isdisjoint({*lost, *added} - {"a"}):
+            return Likeness.NEAR
     if (inside or not lost) and _SEQUELS.isdisjoint(added) and not (added and all(map(str.isdigit, added))):
         return Likeness.EXTENDED
     return Likeness.SIMILAR
 
 
 def _unshared(first: list[str], second: list[str]) -> tuple[list[str], list[str]]:
-    """The words of each that the other lacks at that place, without the small ones."""
+    """The words of each that the other lacks at that place, without the small ones. "A" may name a vitamin."""
     lost: list[str] = []
     added: list[str] = []
     for step in Indel.opcodes(first, second):
         if step.tag != "equal":
             lost += first[step.src_start : step.src_end]
             added += second[step.dest_start : step.dest_end]
-    return [word for word in lost if word not in SMALL_WORDS], [word for word in added if word not in SMALL_WORDS]
+    return [word for word in lost if word not in _IDLE], [word for word in added if word not in _IDLE]
+
+
+def _american(words: list[str]) -> str:
+    for british, american in _SPELLINGS:
+        # In a short word, a letter more makes another word: "four" and "for".
+        words = [word.replace(british, american) if len(word) > 5 else word for word in words]
+    return "".join(words)
+
+
+def _acronyms(title: Title) -> set[str]:
+    return set() if title.raw.isupper() else set(words_of(" ".join(_ACRONYM.findall(title.raw))))
 
 
 def _respelled(lost: list[str], added: list[str]) -> bool:
+    lost, added = ([word for word in words if word != "a"] for words in (lost, added))
     if "".join(lost) == "".join(added):
         return True
     return len(lost) == len(added) and all(map(_one_word, lost, added))

@@ -86,7 +86,9 @@ def _fields(tags: Tags) -> Fields:
     kind, database, links = tags.first("TY"), tags.every("DB", "DP"), tags.every("UR", "L2", "LK")
     is_own = database == OWN_PROVIDER
     title = _whole(tags, "TI", "T1", "CT")
-    container = _whole(tags, "JF", "T2", "JO", "JA", "J2", "J1", "BT")
+    # Ovid's CENTRAL can repeat the title in T2, and give the journal in JA.
+    secondary = () if _whole(tags, "T2") == title else ("T2",)
+    container = _whole(tags, "JF", *secondary, "JO", "JA", "J2", "J1", "BT")
     if not title and kind in ("BOOK", "UNPB") and not is_own:
         title, container = _whole(tags, "BT"), _whole(tags, "T2")
     abstract = tags.get("AB", []) if tags.first("AB") else tags.get("N2", [])

@@ -235,3 +235,103 @@ def test_a_thesis_is_merged_with_its_entry_in_an_index_but_not_with_its_paper():
     indexed = paper(journal="Dissertation Abstracts International", authors="Li, C.")
     assert groups(thesis, indexed) == [0, 0]
     assert groups(thesis, paper(authors="Li, C.")) == [0, 1]
+
+
+OTHER_ABSTRACT = "Another cohort gave quite different results this time. " * 3
+
+
+def poster(**changes):
+    return paper(**{"issue": "Suppl 1", "pages": "S45"} | changes)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("STEMI", "NSTEMI"),
+        ("HFrEF", "HFpEF"),
+        ("Iran", "Iraq"),
+        ("Austria", "Australia"),
+        ("dysphagia", "dysphasia"),
+        ("influenza A", "influenza"),
+        ("vitamin A", "vitamin D"),
+    ],
+)
+@pytest.mark.parametrize(
+    "records",
+    [
+        (unplaced(), unplaced()),
+        (poster(), poster()),
+        (poster(), poster(pages="S46")),
+        (paper(abstract=ABSTRACT), paper(pages="", abstract=OTHER_ABSTRACT)),
+    ],
+)
+def test_another_word_is_not_taken_for_a_slip(words, records):
+    first, second = (replace(each, title=f"{TITLE} in {word}") for each, word in zip(records, words, strict=True))
+    assert groups(first, second) == [0, 1]
+
+
+def test_the_same_abstract_excuses_a_slip_but_not_another_acronym():
+    def posters(*words):
+        return [poster(title=f"{TITLE} in {word}", abstract=ABSTRACT) for word in words]
+
+    assert groups(*posters("hospital", "hosptal")) == [0, 0]
+    assert groups(*posters("STEMI", "NSTEMI")) == [0, 1]
+
+
+@pytest.mark.parametrize("place", [{}, {"pages": "", "doi": "10.5555/s"}])
+@pytest.mark.parametrize("abstract", ["", OTHER_ABSTRACT])
+def test_a_teams_abstracts_stay_apart_when_one_title_extends_the_other(place, abstract):
+    longer = poster(title=f"{TITLE}: external validation", abstract=abstract, **place)
+    assert groups(poster(abstract=ABSTRACT, **place), longer) == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (paper(pages="31"), paper(pages="29", kind="Conference Abstract")),
+        (poster(pages="31"), poster(pages="S29")),
+        (paper(pages="e1001"), paper(pages="e2950")),
+        (paper(pages="45-46"), paper(pages="880-881")),
+    ],
+)
+def test_short_items_of_another_form_or_far_apart_are_not_one_abstract_printed_twice(first, second):
+    assert groups(first, second) == [0, 1]
+
+
+@pytest.mark.parametrize("changes", [{"year": 2020}, {"issue": "9"}, {"abstract": OTHER_ABSTRACT}])
+def test_versions_of_a_cochrane_review_stay_apart_when_one_lacks_its_doi(changes):
+    review = paper(volume="", pages="CD000001", abstract=ABSTRACT)
+    assert groups(replace(review, doi="10.5555/cd1"), review) == [0, 0]
+    assert groups(replace(review, doi="10.5555/cd1"), replace(review, **changes)) == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        *({"title": f"{TITLE} [{note}]"} for note in ("Protocol", "study protocol", "abstract", "letter")),
+        {"kind": "Letter; Comment", "volume": "12"},
+        {"kind": "Report", "journal": ""},
+        {"kind": "Thesis", "journal": "", "authors": "Müller, A. B."},
+    ],
+    ids=str,
+)
+def test_a_paper_does_not_swallow_a_sparse_record_of_another_kind(changes):
+    assert groups(PAPER, unplaced(**changes)) == [0, 1]
+
+
+@pytest.mark.parametrize("doi", ["", "10.5555/c"])
+@pytest.mark.parametrize("kind", ["", "Letter"])
+def test_a_letter_and_its_reply_stay_apart_on_the_same_pages(doi, kind):
+    letter = paper(pages="45-47", doi=doi, kind=kind)
+    assert groups(letter, replace(letter, authors="Other, O.")) == [0, 1]
+
+
+@pytest.mark.parametrize("sign", [{"title": f"Erratum: {TITLE}"}, {"kind": "Published Erratum"}])
+def test_a_doubt_names_an_erratum_before_any_other_difference(sign):
+    [doubt] = find_duplicates([paper(doi="10.5555/a"), paper(doi="10.5555/b", pages="", **sign)]).doubts
+    assert doubt.reason == "The titles match, but one may be an erratum, a comment or a reply."
+
+
+def test_a_letter_is_not_merged_with_an_unsigned_one_that_may_be_its_reply():
+    letter = paper(pages="45-46", doi="10.5555/c", kind="Letter")
+    assert groups(letter, replace(letter, authors="")) == [0, 1]

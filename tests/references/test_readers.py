@@ -224,3 +224,8 @@ def test_an_old_excel_workbook_is_read():
 def test_too_many_columns_are_refused(read):
     with pytest.raises(Unreadable, match="more than 16,384 columns"):
         read("title" + "," * 16_384 + "\nA\n")
+
+
+def test_a_secondary_title_that_repeats_the_title_is_not_the_journal(read):
+    [entry] = read("TY  - JOUR\nT1  - Fictional fever\nT2  - Fictional fever\nJA  - J Fict Med\nER  - \n").entries
+    assert entry.journal == "J Fict Med"

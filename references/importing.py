@@ -7,6 +7,7 @@ from django.db import transaction
 from msgspec.structs import astuple
 
 from references.entry import Entry
+from references.follower import follower
 from references.groups import complete, kept_for, originals
 from references.locking import lock_records
 from references.models import Doubt, Record, Search
@@ -47,6 +48,8 @@ def import_job(job: Job, searches: list[int]) -> str:
         _reveal(review, pending, job.user)
     job.report(0, 0, "Completing the kept records from their duplicates…")
     complete(kept_for(Record.objects.filter(search__in=searches)))
+    job.report(0, 0, "Getting the records ready to screen…")
+    follower().follow(review, Record.objects.of(review))
     return (
         chosen[0].records.get().get_absolute_url() if chosen[0].is_typed and not searches[1:] else searches_url(review)
     )

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from references.follower import follower
 from references.groups import complete, members_of
 from references.locking import lock_records
 from references.models import Doubt, Record
@@ -25,7 +26,8 @@ def merge(review: Review, records: Collection[int], *, by: User) -> list[Record]
     groups = list(Record.objects.filter(pk__in={each.kept_id for each in chosen}).order_by("pk"))
     if not 2 <= len(groups) <= MOST_AT_ONCE:
         raise Refused(f"Tick from 2 to {MOST_AT_ONCE} records that are not merged with each other already.")
-    candidates = [each for each in groups if each.has_votes] or groups
+    furthest = follower().furthest([each.pk for each in groups])
+    candidates = [each for each in groups if each.pk in furthest]
     kept = candidates[best_of([each.original for each in candidates])]
     others = [each for each in groups if each != kept]
     Record.objects.filter(duplicate_of__in=others).update(duplicate_of=kept)
@@ -34,6 +36,7 @@ def merge(review: Review, records: Collection[int], *, by: User) -> list[Record]
         other.save(update_fields=["duplicate_of", "joined", "merged_by"])
         record(review, by, f"merged {other} into {kept}", about=kept)
     complete([kept.pk])
+    follower().follow(review, Record.objects.filter(pk__in=[each.pk for each in groups]))
     return [kept, *others]
 
 
@@ -50,6 +53,7 @@ def separate(review: Review, duplicate: Record, *, by: User, ask_again: bool = F
     Record.objects.filter(pk__in=leaving - {duplicate.pk}).update(duplicate_of=duplicate)
     Record.objects.filter(pk=duplicate.pk).update(duplicate_of=None, joined=None, merged_by=None)
     complete([kept.pk, duplicate.pk])
+    follower().follow(review, Record.objects.filter(pk__in=[kept.pk, duplicate.pk]))
     if not ask_again:
         _doubts_between(kept.pk, duplicate.pk).update(kept_apart_by=by)
     record(review, by, f"separated {duplicate} from {kept}", about=kept)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from django.db import transaction
 from django.db.models import Q
 
+from references.follower import follower
 from references.groups import complete, kept_for
 from references.locking import lock_records
 from references.models import Doubt, Record, Search
@@ -18,7 +19,7 @@ from reviews.refusal import Refused
 
 
 def _check_unused(search: Search) -> None:
-    if count := search.records.filter(has_votes=True).count():
+    if count := follower().count_voted_on(search.records.all()):
         raise Refused(f"{search} cannot be undone, since there are votes on {count:,} of its records.")
 
 
@@ -41,6 +42,7 @@ def undo_job(job: Job, search: int) -> str:
         _hide(undone, job.user)
     records = Record.objects.of(undone.review)
     complete(kept_for(records).union(records.exclude(own=None).values_list("pk", flat=True)))
+    follower().follow(undone.review, records)
     clear(undone)
     return searches_url(undone.review)
 
@@ -77,6 +79,7 @@ def _hide(search: Search, by: User) -> None:
         (stand_in(first), stand_in(second), pk) for pk, first, second in doubts.values_list("pk", "first", "second")
     ]
     update_rows(Doubt, ["first", "second"], moved)
+    follower().follow(search.review, search.records.all())
     record(search.review, by, f"undid the import of {search}")
 
 

@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "writeup",
     "probast",
     "extraction",
+    "screening",
     "consensus",
     "studies",
     "references",
@@ -120,6 +121,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
+RECORD_FOLLOWER = "screening.following"
 JOB_TASK = "reviewapp.celery.run_job"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL := environment.redis_url():

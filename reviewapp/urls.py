@@ -13,6 +13,7 @@ urlpatterns = [
     path("accounts/", include("reviews.account_urls")),
     path("", include("reviews.urls")),
     path("r/<slug:slug>/records/", include("references.urls")),
+    path("r/<slug:slug>/screening/", include("screening.urls")),
     path("r/<slug:slug>/", include("studies.urls")),
     path("r/<slug:slug>/", include("consensus.urls")),
     path("r/<slug:slug>/", include("writeup.urls")),

@@ -36,6 +36,7 @@ def edit(
     by: User,
     called: str,
     about: Model | None = None,
+    reason: str = "",
 ) -> None:
     """Save and record the fields that this person changed from what they saw, leaving others' changes in place."""
     lock(review)
@@ -43,10 +44,12 @@ def edit(
     changes = {name: value for name, value in wanted.items() if value not in (seen.get(name), getattr(subject, name))}
     if theirs := {name: getattr(subject, name) for name in changes if getattr(subject, name) != seen.get(name)}:
         raise Conflict(theirs)
-    labels = {field.name: field.verbose_name for field in subject._meta.fields}
+    fields = {field.name: field for field in subject._meta.fields}
     for name, value in changes.items():
-        text = f"changed “{labels[name]}” in {called}"
-        record(review, by, text, about=about, before=_shown(getattr(subject, name)), after=_shown(value))
+        labels = dict(fields[name].flatchoices)
+        before, after = (_shown(labels.get(each, each)) for each in (getattr(subject, name), value))
+        text = f"changed “{fields[name].verbose_name}” in {called}"
+        record(review, by, text, about=about, before=before, after=after, reason=reason)
         setattr(subject, name, value)
     subject.save(update_fields=changes)
 
@@ -54,12 +57,14 @@ def edit(
 class EditForm(forms.Form):
     """Carries the values that the page first showed, so that `edit` can tell whose change is whose."""
 
+    NOT_STORED: tuple[str, ...] = ("seen",)
+
     seen = forms.JSONField(widget=forms.HiddenInput, required=False, encoder=DjangoJSONEncoder)
 
     def __init__(self, data: Any = None, *, subject: Model | None = None, **options: Any) -> None:
         super().__init__(data, **options)
         if subject:
-            shown = {name: getattr(subject, name) for name in self.fields if name != "seen"}
+            shown = {name: getattr(subject, name) for name in self.fields if name not in self.NOT_STORED}
             self.initial = {**shown, "seen": shown}
 
     def clean_seen(self) -> dict[str, Any]:
@@ -68,10 +73,14 @@ class EditForm(forms.Form):
 
     def wanted(self) -> dict[str, Any]:
         # Browsers send a text box's line breaks as CRLF, which would otherwise count as a change.
-        values = {name: value for name, value in self.cleaned_data.items() if name != "seen"}
+        values = {name: value for name, value in self.cleaned_data.items() if name not in self.NOT_STORED}
         return {
             name: value.replace("\r\n", "\n") if isinstance(value, str) else value for name, value in values.items()
         }
+
+    def changes(self) -> dict[str, Any]:
+        """As `edit` takes them."""
+        return {"seen": self.cleaned_data["seen"], "wanted": self.wanted()}
 
     def refuse(self, refusal: Refused) -> None:
         """Show why nothing was saved. A conflict shows the other values, so saving again may replace them."""

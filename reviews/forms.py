@@ -1,6 +1,7 @@
 from django import forms
 from django.contrib.auth import password_validation
 
+from reviews.amendments import AmendmentForm
 from reviews.edits import EditForm
 from reviews.models import Review, Role
 
@@ -60,7 +61,7 @@ class ReviewForm(EditForm):
         return [self[name] for name in Review.PICOTS]
 
 
-class ProtocolForm(ReviewForm):
+class ProtocolForm(ReviewForm, AmendmentForm):
     needs_sign_off = forms.BooleanField(
         label="The partner signs off each reconciliation",
         required=False,

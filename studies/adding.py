@@ -20,7 +20,7 @@ from studies.pasting import Line
 from studies.placing import Outcome, Placement, place
 
 
-def _citation(report: Report) -> Citation:
+def citation_of(report: Report) -> Citation:
     return Citation(report.authors, report.year, report.title, report.journal, report.doi)
 
 
@@ -59,7 +59,7 @@ def _store(study: Study, report: Report) -> None:
 def add_study(review: Review, *, label: str, reports: Sequence[Report], by: User | None) -> Study:
     """`reports` are not saved yet. An empty label is made from the first one's author and year."""
     lock(review)
-    label = tidy(label) or (tidy(suggest_label(_citation(reports[0]))) if reports else "")
+    label = tidy(label) or (tidy(suggest_label(citation_of(reports[0]))) if reports else "")
     _check_label(review, label)
     study = _create(review, label, by)
     for report in reports:
@@ -109,7 +109,7 @@ def edit_report(study: Study, report: Report, *, seen: Mapping[str, Any], wanted
 
 def preview(review: Review, lines: Sequence[Line]) -> list[Placement]:
     studies = review.studies.prefetch_related("reports")
-    return place(lines, {study.label: [_citation(report) for report in study.reports.all()] for study in studies})
+    return place(lines, {study.label: [citation_of(report) for report in study.reports.all()] for study in studies})
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from studies.models import Study
 
 
 @transaction.atomic
-def exclude_study(study: Study, *, reason: str, by: User) -> None:
+def exclude_study(study: Study, *, reason: str, by: User | None) -> None:
     """Its answers stay, and leave every table."""
     if not reason:
         raise Refused("Give the reason for excluding this study.")
@@ -20,7 +20,7 @@ def exclude_study(study: Study, *, reason: str, by: User) -> None:
 
 
 @transaction.atomic
-def include_again(study: Study, *, by: User) -> None:
+def include_again(study: Study, *, by: User | None) -> None:
     if Study.objects.filter(pk=study.pk).exclude(excluded_at=None).update(excluded_at=None, exclusion_reason=""):
         record(study.review, by, f"included {study} again", about=study)
 
@@ -32,7 +32,7 @@ def is_untouched(study: Study) -> bool:
 
 
 @transaction.atomic
-def remove_study(study: Study, *, by: User) -> None:
+def remove_study(study: Study, *, by: User | None) -> None:
     """For one that was added by mistake, and so should not be listed as excluded. Its reports stay in the review."""
     lock(study.review)
     if not Study.objects.select_for_update().filter(pk=study.pk):

@@ -44,7 +44,6 @@ class Record(models.Model):
         help_text="The record that it was merged into. That one may have been merged since, which can be undone.",
     )
     merged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
-    has_votes = models.BooleanField(default=False)
     own = models.JSONField(null=True, help_text="Its own values for the fields that were taken from duplicates.")
 
     id_in_file = models.TextField(blank=True)

@@ -1,7 +1,6 @@
 """Uploading searches, looking them over, importing them and undoing that."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -111,9 +110,8 @@ def edit(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     search = get_object_or_404(review.searches.imported(), pk=pk)
     form = SearchForm(posted(request) if request.member.is_lead else None, subject=search)
     if form.is_valid():
-        changes: dict[str, Any] = {"seen": form.cleaned_data["seen"], "wanted": form.wanted()}
         try:
-            edits.edit(search, **changes, review=review, by=request.user, called=f"the search {search}")
+            edits.edit(search, **form.changes(), review=review, by=request.user, called=f"the search {search}")
         except edits.Conflict as conflict:
             form.refuse(conflict)
         else:

@@ -1,10 +1,13 @@
 """Creating a review, and reading and editing its protocol."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from reviews.access import ReviewRequest, UserRequest, for_leads, for_members
+from reviews.amendments import amendments_of
 from reviews.edits import Conflict, edit
 from reviews.forms import ProtocolForm, ReviewForm
 from reviews.models import Review
@@ -21,16 +24,16 @@ def create(request: UserRequest) -> HttpResponse:
 
 @for_members
 def protocol(request: ReviewRequest, review: Review) -> HttpResponse:
-    return render(request, "reviews/protocol.html", {"review": review})
+    return render(request, "reviews/protocol.html", {"review": review, "amendments": amendments_of(review)})
 
 
 @for_leads
 def edit_protocol(request: ReviewRequest, review: Review) -> HttpResponse:
-    form = ProtocolForm(posted(request), subject=review)
+    form = ProtocolForm(posted(request), review=review, subject=review)
     if form.is_valid():
-        seen = form.cleaned_data["seen"]
+        who: dict[str, Any] = {"by": request.user, "reason": form.cleaned_data["reason"]}
         try:
-            edit(review, seen=seen, wanted=form.wanted(), review=review, by=request.user, called="the protocol")
+            edit(review, **form.changes(), **who, review=review, called="the protocol", about=review)
         except Conflict as conflict:
             form.refuse(conflict)
         else:

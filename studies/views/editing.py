@@ -28,7 +28,7 @@ def edit(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     form = LabelForm(posted(request), subject=study)
     if form.is_valid():
         try:
-            adding.edit_study(study, seen=form.cleaned_data["seen"], wanted=form.wanted(), by=request.user)
+            adding.edit_study(study, **form.changes(), by=request.user)
         except Refused as refusal:
             form.refuse(refusal)
         else:
@@ -55,7 +55,7 @@ def report(request: ReviewRequest, review: Review, pk: int, report_pk: int | Non
             if form.is_blank():
                 raise Refused("The report is empty. Give at least its authors, its title or its DOI.")
             if stored:
-                adding.edit_report(study, stored, seen=form.cleaned_data["seen"], wanted=form.wanted(), by=request.user)
+                adding.edit_report(study, stored, **form.changes(), by=request.user)
             else:
                 adding.add_report(study, Report(**form.wanted()), by=request.user)
         except Refused as refusal:

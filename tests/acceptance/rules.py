@@ -1,8 +1,10 @@
-"""Who may read and who may write at every URL. A new URL needs its rule here."""
+"""Who may read and who may write at every URL. A new URL needs its rule here, or in a rules_*.py beside it."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
 from urllib.parse import urlencode
 
 from django.core import signing
@@ -27,6 +29,7 @@ STRANGERS = ANONYMOUS | OUTSIDER | REMOVED
 EVERYONE = MEMBERS | STRANGERS
 SIGNED_IN = EVERYONE - ANONYMOUS
 
+MORE_RULES = sorted(each.stem for each in Path(__file__).parent.glob("rules_*.py"))
 OLD_PASSWORD, NEW_PASSWORD = "an old test phrase", "a new test phrase"
 NEWCOMER = {"name": "Newcomer", "email": "newcomer@example.org", "password": NEW_PASSWORD}
 
@@ -53,6 +56,7 @@ def rules_for(scene):
         *_accounts(scene),
         *_review(scene),
         *_records(scene),
+        *(rule for module in MORE_RULES for rule in import_module(f"tests.acceptance.{module}").rules(scene)),
         *_studies(scene),
         *_outline_and_assigning(scene),
         *_sheets(scene),
@@ -85,7 +89,7 @@ def _accounts(scene):
 def _review(scene):
     slug, spare = scene.review.slug, member(scene.review, scene.cast.spare)
     protocol = {"title": "Retitled", "seen": json.dumps({"title": scene.review.title})}
-    protocol |= {"population": scene.review.population, "needs_sign_off": "on"}
+    protocol |= {"population": scene.review.population, "needs_sign_off": "on", "reason": "Clearer"}
     return [
         Rule("home", read=SIGNED_IN),
         Rule("add_examples", write=SIGNED_IN),

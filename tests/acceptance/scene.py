@@ -18,6 +18,7 @@ from reviews.invitations import invite
 from reviews.models import Job, Role
 from reviews.setup import create_review
 from reviews.team import remove_member
+from screening.models import Case
 from studies.adding import add_study
 from studies.excluding import exclude_study
 from tests.cast import person
@@ -35,6 +36,7 @@ from tests.consensus.play import (
     topic_on,
 )
 from tests.references.imports import add_search, fictional, preview_file
+from tests.screening.play import both_vote, full_text_of, refer, vote
 
 
 class Work(NamedTuple):
@@ -61,6 +63,7 @@ class Scene:
             self.invitation = invite(self.review, role=Role.REVIEWER, invitee=self.typed("A friend"), by=cast.lead)
             self._add_studies(2020 + number)
             self._add_records(2020 + number)
+            self._screen(2020 + number)
         self.abandoned_sheet = sheet_of(self.abandoned, self.removed)
         remove_member(member(self.review, self.removed), by=cast.lead)
         self.job = Job.objects.create(user=cast.lead, review=self.review, title=self.typed("Counting"))
@@ -145,6 +148,30 @@ class Scene:
         waiting = preview_file(self.cast, f"title\nWaiting since {year}".encode(), name=self.typed("waiting"))
         self.records = SimpleNamespace(search=search, waiting=waiting, kept=kept, duplicate=duplicate, doubt=doubt)
 
+    def _screen(self, year):
+        cast, ann, bob = self.cast, self.cast.ann, self.cast.bob
+        entries = [fictional(10 * year + number, abstract=self.typed("In brief")) for number in range(8)]
+        search = add_search(cast, entries, source=self.typed("Embase"))
+        fresh, blind, conflict, referred, excluded, *sought = Case.objects.filter(record__search=search).order_by("pk")
+        for case in (conflict, referred):
+            vote(cast, case, ann, "include", self.typed("A model"))
+            vote(cast, case, bob, "exclude", self.typed("No model"))
+        refer(cast, referred, ann, self.typed("We cannot tell"))
+        both_vote(cast, excluded, "exclude")
+        blind_full_text, included, wrong = (full_text_of(cast, each) for each in sought)
+        both_vote(cast, included, "include")
+        both_vote(cast, wrong, 1)
+        self.cases = SimpleNamespace(
+            fresh=fresh,
+            blind=blind,
+            conflict=conflict,
+            referred=referred,
+            excluded=excluded,
+            blind_full_text=blind_full_text,
+            included=included,
+            excluded_full_text=wrong,
+        )
+
     def _work_without_forms(self, label):
         study = self._study(label)
         add_evaluations(study, by=self.lead, models=["Score"], kinds=[DEVELOPMENT])
@@ -173,6 +200,9 @@ class Scene:
                 add_row(sheet, evaluation, predictor=text(f"{where} predictor") + "!" * count)
             row = add_row(sheet, evaluation, predictor=text(f"{where} removed row"))
             save(sheet, evaluation, row, **{REMOVED: given("yes")})
+
+        vote(self.cast, self.cases.blind, ann, ("include", "exclude")[odd], text("abstract vote"))
+        vote(self.cast, self.cases.blind_full_text, ann, ("include", 2)[odd], text("full text vote"))
 
         sheet = sheet_of(self.open.charms, ann)
         extract(sheet, self.open.evaluation, "open", ("73519246", "64291537"))

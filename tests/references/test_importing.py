@@ -24,6 +24,7 @@ from tests.references.imports import (
     undo_search,
     work,
 )
+from tests.screening.play import cases_at, vote
 
 
 def kept(cast):
@@ -96,7 +97,7 @@ def test_undoing_an_import_hands_its_groups_to_the_other_searches_and_takes_its_
 
 def test_an_import_cannot_be_undone_after_a_vote(cast):
     search = add_search(cast, [fictional(1)])
-    search.records.update(has_votes=True)
+    vote(cast, cases_at(cast)[0], cast.ann, "exclude")
     with pytest.raises(Refused, match="votes on 1 of its records"):
         start_undo(search, by=cast.lead)
 
@@ -113,7 +114,7 @@ def test_undoing_a_merge_of_two_groups_restores_both(cast):
 def test_a_record_with_votes_is_the_one_kept(cast):
     add_search(cast, [fictional(1, abstract="In brief", doi="10.1000/a"), fictional(2)])
     fuller, voted = kept(cast)
-    Record.objects.filter(pk=voted.pk).update(has_votes=True)
+    vote(cast, voted.cases.get(), cast.ann, "exclude")
     assert merge(cast.review, [fuller.pk, voted.pk], by=cast.ann) == [voted, fuller]
 
 

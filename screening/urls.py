@@ -1,0 +1,27 @@
+from django.urls import path, register_converter
+
+from screening.rules import Stage
+from screening.views import cases, lists, overview, protocol, screen
+
+
+class _StageConverter:
+    regex = "|".join(Stage)
+    to_python = staticmethod(Stage)
+    to_url = staticmethod(str)
+
+
+register_converter(_StageConverter, "stage")
+
+app_name = "screening"
+urlpatterns = [
+    path("", overview.overview, name="overview"),
+    path("criteria/", protocol.protocol, name="protocol"),
+    path("criteria/edit/", protocol.criteria, name="criteria"),
+    path("criteria/reasons/", protocol.reasons, name="reasons"),
+    path("conflicts/", lists.conflicts, name="conflicts"),
+    path("cases/<int:pk>/", cases.case, name="case"),
+    path("<stage:stage>/", screen.screen, name="screen"),
+    path("<stage:stage>/turn/", screen.turn, name="turn"),
+    path("<stage:stage>/rules/", protocol.rules, name="rules"),
+    path("<stage:stage>/records/", lists.records, name="records"),
+]

@@ -7,9 +7,10 @@ from django.urls import reverse
 from consensus.progress import Stage, StudyProgress, Task, tasks_for
 from reviewapp.standing import Work, work_of
 from reviews.models import Member, Review
+from screening.progress import StageProgress, left_for, waiting_for
 
 # On the scale of `Task.urgency`.
-UNSTICKING, SETTING_UP, UNHURRIED, IDLE = 5, 2, 0, -1
+UNSTICKING, SETTLING, SETTING_UP, SCREENING, UNHURRIED, IDLE = 5, 3, 2, 1, 0, -1
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ _WHY = {
 
 
 def _counted(how_many: int, one: str, several: str) -> str:
-    return f"{how_many} {one if how_many == 1 else several}"
+    return f"{how_many:,} {one if how_many == 1 else several}"
 
 
 def _link(view: str, review: Review) -> str:
@@ -47,7 +48,21 @@ def tables_step(review: Review, text: str) -> Step:
     return Step("Download the tables", text, "Open the tables", _link("writeup:tables", review), urgency=IDLE)
 
 
-def _preparing(review: Review, studies: list[StudyProgress]) -> list[Step]:
+def screening_steps(member: Member, stages: list[StageProgress]) -> list[Step]:
+    """This person's screening, the most pressing first."""
+    review, steps = member.review, []
+    if any(each.unsettled for each in stages) and (count := waiting_for(member).count()):
+        title, text = f"Settle {_counted(count, 'conflict', 'conflicts')}", "The votes on these records differ."
+        steps.append(Step(title, text, "Settle", _link("screening:conflicts", review), urgency=SETTLING))
+    for plan in (each.plan for each in stages if each.waiting):
+        if left := left_for(plan, member):
+            url = reverse("screening:screen", args=[review.slug, plan.stage])
+            text = "Your votes are saved as you go, and stay hidden until everyone has voted."
+            steps.append(Step(f"{plan}: {left:,} to screen", text, "Screen", url, urgency=SCREENING))
+    return steps
+
+
+def _preparing(review: Review, studies: list[StudyProgress], stages: list[StageProgress]) -> list[Step]:
     # Many reviews have no comparator.
     has_picots = all(getattr(review, field) for field in Review.PICOTS if field != "comparator")
     has_team = review.workers().count() > 1 or review.invitations.open().exists()
@@ -69,11 +84,11 @@ def _preparing(review: Review, studies: list[StudyProgress]) -> list[Step]:
             SETTING_UP,
         ),
         Step(
-            "Add the studies",
-            "Add them one at a time, or paste a list of citations. To start from the searches, open Records.",
-            "Add studies",
-            _link("studies:add", review),
-            bool(studies),
+            "Import the searches, or add the studies",
+            "Upload the databases’ exports to screen them here. If screening is done, add the studies under Studies.",
+            "Upload searches",
+            _link("references:searches", review),
+            bool(studies) or any(each.total for each in stages),
             SETTING_UP,
         ),
     ]
@@ -105,35 +120,38 @@ def _unsticking(studies: list[StudyProgress]) -> list[Step]:
     return [Step(title, f"{first.study} {cause}.", first.remedy, first.remedy_url, urgency=UNSTICKING)]
 
 
-def lead_steps(review: Review, studies: list[StudyProgress]) -> list[Step]:
+def lead_steps(review: Review, studies: list[StudyProgress], stages: list[StageProgress]) -> list[Step]:
     """What it takes to run a review, in order."""
     return [
-        *_preparing(review, studies),
+        *_preparing(review, studies, stages),
         _assigning(review, studies),
         *_unsticking(studies),
         tables_step(review, "They grow as studies are agreed."),
     ]
 
 
-def next_step(member: Member, studies: list[StudyProgress]) -> Step:
+def next_step(member: Member, studies: list[StudyProgress], stages: list[StageProgress]) -> Step:
     review, steps = member.review, []
     if member.is_lead:
         # A lead who has handed out work without a PICOTS, or without a team, has chosen to.
-        preparing = [] if any(map(_is_assigned, studies)) else _preparing(review, studies)
-        steps += [*preparing, _assigning(review, studies), *_unsticking(studies)]
+        has_begun = review.protocol_fixed_at or any(map(_is_assigned, studies))
+        steps += [] if has_begun else _preparing(review, studies, stages)
+        steps += [_assigning(review, studies), *_unsticking(studies)] if studies else []
     if member.can_work:
-        steps[:0] = map(_doing, tasks_for(member, studies)[:1])
+        steps[:0] = [*map(_doing, tasks_for(member, studies)[:1]), *screening_steps(member, stages)]
     open_steps = [step for step in steps if not step.is_done]
-    return max(open_steps, key=lambda step: step.urgency) if open_steps else _resting(member, studies)
+    return max(open_steps, key=lambda step: step.urgency) if open_steps else _resting(member, studies, stages)
 
 
-def _resting(member: Member, studies: list[StudyProgress]) -> Step:
-    review = member.review
+def _resting(member: Member, studies: list[StudyProgress], stages: list[StageProgress]) -> Step:
+    review, title = member.review, "Nothing is waiting for you" if member.can_work else "The review is under way"
+    if unsettled := sum(each.total - each.settled for each in stages):
+        text = f"{_counted(unsettled, 'record is', 'records are')} still being screened."
+        return Step(title, text, "See the screening", _link("screening:overview", review), urgency=IDLE)
     if not studies:
-        text = "Work starts once a lead has added studies and assigned them."
+        text = "Work starts once a lead has imported the searches, or added studies."
         return Step("No studies yet", text, "Read the protocol", _link("reviews:protocol", review), urgency=IDLE)
     if unfinished := sum(study.stage is not Stage.AGREED for study in studies):
-        title = "Nothing is waiting for you" if member.can_work else "The review is under way"
         text = f"{_counted(unfinished, 'study is', 'studies are')} not agreed yet."
         return Step(title, text, "See the studies", _link("consensus:studies", review), urgency=IDLE)
     return tables_step(review, "Every study is agreed.")

@@ -12,9 +12,10 @@ from reviewapp.examples.catalogue import examples_missing
 from reviewapp.examples.checklist import checklist
 from reviewapp.examples.partners import partners_tasks
 from reviewapp.standing import Tally, Work, awaited_by, by_work, form_tallies, loads
-from reviewapp.steps import IDLE, Step, lead_steps, next_step
+from reviewapp.steps import IDLE, Step, lead_steps, next_step, screening_steps
 from reviews.access import ReviewRequest, UserRequest, for_members
 from reviews.models import Member, Review
+from screening.progress import StageProgress, stages_of
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,14 @@ class _Card:
     step: Step
 
 
-def _step(member: Member, studies: list[StudyProgress], practice: list[Step]) -> Step:
-    return next((step for step in practice if not step.is_done), None) or next_step(member, studies)
+def _step(member: Member, studies: list[StudyProgress], stages: list[StageProgress], practice: list[Step]) -> Step:
+    return next((step for step in practice if not step.is_done), None) or next_step(member, studies, stages)
 
 
 def _card(member: Member) -> _Card:
     studies = progress_of(member.review)
     tasks = len(tasks_for(member, studies)) if member.can_work else 0
-    step = _step(member, studies, checklist(member, studies))
+    step = _step(member, studies, stages_of(member.review), checklist(member, studies))
     return _Card(member, Tally.of(study.stage for study in studies), tasks, step)
 
 
@@ -55,15 +56,16 @@ def home(request: UserRequest) -> HttpResponse:
 @require_safe
 def overview(request: ReviewRequest, review: Review) -> HttpResponse:
     member, studies = request.member, progress_of(review)
-    practice = checklist(member, studies)
+    practice, stages = checklist(member, studies), stages_of(review)
     context = {
         "review": review,
-        "step": _step(member, studies, practice),
+        "step": _step(member, studies, stages, practice),
+        "screening": [each for each in stages if each.total],
         "tasks": len(tasks_for(member, studies)) if member.can_work else 0,
         "practice": practice,
         "practice_done": sum(step.is_done for step in practice),
         "is_partners_turn": bool(partners_tasks(studies)),
-        "lead_steps": lead_steps(review, studies) if member.is_lead and not review.example else [],
+        "lead_steps": lead_steps(review, studies, stages) if member.is_lead and not review.example else [],
         "studies": len(studies),
         "outlined": sum(study.is_outlined for study in studies),
         "forms": form_tallies(studies),
@@ -81,6 +83,7 @@ def my_work(request: ReviewRequest, review: Review) -> HttpResponse:
     assignments = [form.assignment for study in studies for form in study.forms.values() if form.assignment]
     context = {
         "review": review,
+        "screening": screening_steps(member, stages_of(review)),
         "groups": by_work(tasks_for(member, studies)),
         "awaited": awaited_by(member, studies),
         "is_partners_turn": bool(partners_tasks(studies)),

@@ -88,6 +88,6 @@ def waiting_for(member: Member) -> QuerySet[Case]:
     ours = Q(state=Case.State.CONFLICT) | (Q(state=Case.State.SIGNING) & ~Q(proposer=user.pk))
     referred = Q(state=Case.State.REFERRED) | Q(how=Case.How.THIRD)
     mine = (is_voter & ours & ~referred) | (~is_voter & is_third & referred)
-    if member.is_lead:  # Those whose voters have all left, or that were imported.
-        mine |= ~Q(Exists(seats.filter(reviewer__in=review.workers()))) & ~referred
+    if member.is_lead:  # Those that were imported, or that a voter has left.
+        mine |= (~Q(Exists(seats)) | Q(Exists(seats.exclude(reviewer__in=review.workers())))) & ~referred
     return unsettled_cases(review).alias(proposer=Subquery(proposals.values("by")[:1])).filter(mine)

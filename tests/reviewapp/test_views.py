@@ -96,7 +96,7 @@ def test_a_lead_is_taken_through_the_set_up_in_order(db):
     Review.objects.update(**{field: "Stated" for field in Review.PICOTS if field != "comparator"})
     assert step_of(lead, review).title == "Invite the team"
     invite(review, role=Role.REVIEWER, invitee="", by=lead)
-    assert step_of(lead, review).title == "Add the studies"
+    assert step_of(lead, review).title == "Import the searches, or add the studies"
     add_study(review, label="Ash 2020", reports=[], by=lead)
     assert step_of(lead, review).title == "Assign the studies"
 

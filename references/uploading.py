@@ -31,10 +31,10 @@ def stored_preview(search: Search) -> Preview:
     return msgspec.convert(search.preview or {}, Preview)
 
 
-def read_search(search: Search) -> Reading:
+def read_search(search: Search, *, keeps_cells: bool = False) -> Reading:
     from references.readers.files import read_file  # Only the worker reads files.
 
-    return read_file(Path(search.file.path), search.mapping)
+    return read_file(Path(search.file.path), search.mapping, keeps_cells=keeps_cells)
 
 
 def _stored(review: Review, file: "File[Any]", by: User, **fields: Any) -> Search:
@@ -76,6 +76,16 @@ def typed_search(review: Review, entry: Entry, *, by: User, **fields: Any) -> Se
     file = ContentFile(b"".join(to_ris([entry])), name=entry.title[:80] or entry.doi)
     search = _stored(review, file, by, is_typed=True, **fields)
     search.preview = msgspec.to_builtins(preview_of(Reading("Typed in", [entry])))
+    search.save()
+    return search
+
+
+def search_of(review: Review, entries: list[Entry], name: str, *, by: User, **fields: Any) -> Search:
+    """These entries as a file that waits to be imported."""
+    from references.writers import to_csv
+
+    search = _stored(review, ContentFile(b"".join(to_csv(entries)), name=name), by, **fields)
+    search.preview = msgspec.to_builtins(preview_of(Reading("CSV", entries)))
     search.save()
     return search
 

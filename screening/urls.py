@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 
 from screening.rules import Stage
-from screening.views import cases, lists, overview, protocol, screen
+from screening.views import cases, elsewhere, lists, overview, protocol, screen
 
 
 class _StageConverter:
@@ -18,6 +18,8 @@ urlpatterns = [
     path("criteria/", protocol.protocol, name="protocol"),
     path("criteria/edit/", protocol.criteria, name="criteria"),
     path("criteria/reasons/", protocol.reasons, name="reasons"),
+    path("elsewhere/", elsewhere.files, name="elsewhere"),
+    path("elsewhere/<int:pk>/", elsewhere.file, name="elsewhere_file"),
     path("conflicts/", lists.conflicts, name="conflicts"),
     path("cases/<int:pk>/", cases.case, name="case"),
     path("<stage:stage>/", screen.screen, name="screen"),

@@ -35,10 +35,10 @@ _WEB_PAGE = re.compile(r"<(?:!doctype html|html|head|body|script|meta)\b", re.I)
 _HEAD = 1 << 16  # Characters in which a format must show itself.
 
 
-def read_file(path: Path, mapping: Sequence[str] | None = None) -> Reading:
+def read_file(path: Path, mapping: Sequence[str] | None = None, *, keeps_cells: bool = False) -> Reading:
     """`mapping` gives, for each column of a spreadsheet, the field of `Entry` that it goes into, or ""."""
     try:
-        reading = _read(path, mapping)
+        reading = _read(path, mapping, keeps_cells)
     except OSError as error:
         raise Unreadable(f"This file cannot be opened: {error.strerror}.") from error
     if not reading.entries and not reading.needs_mapping:
@@ -47,7 +47,7 @@ def read_file(path: Path, mapping: Sequence[str] | None = None) -> Reading:
     return reading
 
 
-def _read(path: Path, mapping: Sequence[str] | None) -> Reading:
+def _read(path: Path, mapping: Sequence[str] | None, keeps_cells: bool) -> Reading:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise Unreadable(f"This file is larger than {MAX_FILE_BYTES // 10**6} MB. Export it in several parts.")
     with path.open("rb") as file:
@@ -57,12 +57,12 @@ def _read(path: Path, mapping: Sequence[str] | None) -> Reading:
             raise Unreadable(message)
     if start.startswith((ZIP, COMPOUND_FILE)):
         with open_grid(path, is_heading) as grid:
-            return read_spreadsheet(grid, mapping)
+            return read_spreadsheet(grid, mapping, keeps_cells)
     with open_text(path) as text:
-        return _read_text(text, mapping)
+        return _read_text(text, mapping, keeps_cells)
 
 
-def _read_text(text: TextIO, mapping: Sequence[str] | None) -> Reading:
+def _read_text(text: TextIO, mapping: Sequence[str] | None, keeps_cells: bool) -> Reading:
     head = text.read(_HEAD).lstrip("\ufeff")
     text.seek(0)
     opening = head.lstrip()
@@ -75,12 +75,12 @@ def _read_text(text: TextIO, mapping: Sequence[str] | None) -> Reading:
     if web_of_science.TAB_SIGN.match(opening):
         grid = text_grid(text, is_heading, has_quoting=False)
         grid.format = "Web of Science tab-delimited"
-        return read_spreadsheet(grid, mapping)
+        return read_spreadsheet(grid, mapping, keeps_cells)
     # One format can be quoted in the notes of another, so the first sign counts.
     signs = {found.start(): read for sign, read in _TAGGED.items() if (found := sign.search(head))}
     if signs and not _is_in_a_cell(head[: min(signs)]):
         return signs[min(signs)](chain([text.readline().lstrip("\ufeff") or "\n"], text))
-    return read_spreadsheet(text_grid(text, is_heading), mapping)
+    return read_spreadsheet(text_grid(text, is_heading), mapping, keeps_cells)
 
 
 def _is_in_a_cell(before: str) -> bool:

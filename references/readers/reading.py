@@ -41,4 +41,5 @@ class Reading:
     source: str = ""  # The database that made the file, where the file shows it.
     query: str = ""  # The search, where the file gives it.
     columns: list[Column] = field(default_factory=list)  # Of a spreadsheet, in order.
+    cells: list[list[str]] = field(default_factory=list)  # Each entry's row of a spreadsheet, if asked for.
     needs_mapping: bool = False  # A spreadsheet with no known title column. It has columns, and no entries.

@@ -30,7 +30,7 @@ _EMBASE_SOURCE = re.compile(
 _EXAMPLES = 3
 
 
-def read_spreadsheet(grid: Grid, mapping: Sequence[str] | None) -> Reading:
+def read_spreadsheet(grid: Grid, mapping: Sequence[str] | None, keeps_cells: bool = False) -> Reading:
     query = next((row[1].strip() for row in grid.above if len(row) > 1 and row[0].strip() == "SEARCH QUERY"), "")
     if _has_fields_by_row(grid):
         grid = _turned(grid)
@@ -52,6 +52,8 @@ def read_spreadsheet(grid: Grid, mapping: Sequence[str] | None) -> Reading:
             fields = _fields(row.cells, columns)
             clues.add(fields.get("url", ""))
             add_entry(reading, fields, f"row {row.number}", row.problem)
+            if keeps_cells and len(reading.cells) < len(reading.entries):
+                reading.cells.append([unguarded(cell) for cell in row.cells])
     for name in grid.other_sheets:
         reading.damage.append(
             Damage(f"sheet “{name}”", "Only one sheet is read. Save this one as its own file.", False)

@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 
 from screening.rules import Stage
-from screening.views import cases, elsewhere, lists, overview, protocol, screen
+from screening.views import cases, elsewhere, full_texts, lists, overview, protocol, screen
 
 
 class _StageConverter:
@@ -21,6 +21,10 @@ urlpatterns = [
     path("elsewhere/", elsewhere.files, name="elsewhere"),
     path("elsewhere/<int:pk>/", elsewhere.file, name="elsewhere_file"),
     path("conflicts/", lists.conflicts, name="conflicts"),
+    path("pdfs/", full_texts.full_texts, name="full_texts"),
+    path("pdfs/upload/", full_texts.upload, name="upload_pdfs"),
+    path("pdfs/match/", full_texts.match_again, name="match_pdfs"),
+    path("pdfs/<int:pk>/", full_texts.document, name="document"),
     path("cases/<int:pk>/", cases.case, name="case"),
     path("<stage:stage>/", screen.screen, name="screen"),
     path("<stage:stage>/turn/", screen.turn, name="turn"),

@@ -1,15 +1,18 @@
 """Giving open cases their planned seats. A seat with a vote is never moved."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Q, QuerySet
 
 from reviews.bulk import batches, insert_rows
 from reviews.locking import lock
-from screening.dealing import Dealer, Team
+from screening.dealing import Dealer, Dealt, Team, among
 from screening.models import Case, Plan, Seat
+
+# A seat whose vote was taken back after the reveal stays its reviewer's, since it holds their blind vote.
+MOVABLE = Q(voted_at=None, blind_choice="")
 
 
 def teams_of(plan: Plan) -> list[Team]:
@@ -18,11 +21,29 @@ def teams_of(plan: Plan) -> list[Team]:
 
 def dealer_for(plan: Plan) -> Dealer:
     """Without whoever has left. Where any two screen, it deals to nobody, and people take seats as they go."""
-    workers = set(plan.review.workers().values_list("pk", flat=True)) if plan.teams else set()
-    teams = [Team(tuple(each for each in people if each in workers), share) for people, share in teams_of(plan)]
-    dealer = Dealer([] if plan.scheme == Plan.Scheme.ANY else teams, plan.scheme == Plan.Scheme.ANCHOR)
-    dealer.dealt = Counter(dict(enumerate(plan.dealt)))
-    return dealer
+    if plan.scheme == Plan.Scheme.ANY or not (teams := teams_of(plan)):
+        return Dealer([])
+    return Dealer(
+        among(teams, set(plan.review.workers().values_list("pk", flat=True))),
+        anchor=teams[0].people[0] if plan.scheme == Plan.Scheme.ANCHOR else None,
+        dealt=Dealt({tuple(to) if isinstance(to, list) else to: count for to, count in plan.dealt}),
+    )
+
+
+def dealable(cases: QuerySet[Case]) -> QuerySet[Case]:
+    return cases.filter(is_active=True, state=Case.State.OPEN, is_pilot=False).order_by("pk")
+
+
+def deal(
+    plan: Plan, dealer: Dealer, lots: Iterable[tuple[int, float]], seats: QuerySet[Seat]
+) -> Iterator[tuple[int, list[int], list[int | None]]]:
+    """Each case, with those who keep their seat among `seats`, and those who get the others. It writes nothing."""
+    kept = defaultdict(list)
+    for case, reviewer in seats.exclude(MOVABLE).values_list("case", "reviewer"):
+        kept[case].append(reviewer)
+    for case, lot in lots:
+        staying = kept.get(case, [])
+        yield case, staying, dealer.deal(max(0, plan.votes_for(lot) - len(staying)), staying)
 
 
 def seat(plan: Plan, cases: Iterable[int]) -> list[int]:
@@ -37,26 +58,14 @@ def seat(plan: Plan, cases: Iterable[int]) -> list[int]:
 
 
 def _seat_batch(plan: Plan, batch: list[int]) -> list[int]:
-    waiting = Case.objects.filter(pk__in=batch, is_active=True, state=Case.State.OPEN, is_pilot=False)
-    lots = dict(waiting.order_by("pk").values_list("pk", "lot"))
-    seats, voted = Seat.objects.filter(case__in=lots), defaultdict(list)
-    # A seat whose vote was taken back after the reveal stays its reviewer's, since it holds their blind vote.
-    seats.filter(voted_at=None, blind_choice="").delete()
-    pending = set()
-    for case, reviewer, voted_at in seats.values_list("case", "reviewer", "voted_at"):
-        voted[case].append(reviewer)
-        if not voted_at:
-            pending.add(case)
-    dealer, rows, complete = dealer_for(plan), [], []
+    lots = dict(dealable(Case.objects.filter(pk__in=batch)).values_list("pk", "lot"))
+    seats, dealer = Seat.objects.filter(case__in=lots), dealer_for(plan)
+    seats.filter(MOVABLE).delete()
+    hands = list(deal(plan, dealer, lots.items(), seats))
+    insert_rows(Seat, ["plan", "case", "reviewer"], [(plan.pk, case, each) for case, _, new in hands for each in new])
     if dealer.teams:
-        dealer.load.update(dict(plan.seats.exclude(reviewer=None).values_list("reviewer").annotate(Count("pk"))))
-    for case, lot in lots.items():
-        free = max(0, plan.votes_for(lot) - len(voted[case]))
-        rows += [(plan.pk, case, person) for person in dealer.deal(free, voted[case])]
-        if not free and case not in pending:
-            complete.append(case)
-    insert_rows(Seat, ["plan", "case", "reviewer"], rows)
-    if dealer.teams:
-        plan.dealt = [dealer.dealt[at] for at in range(len(dealer.teams))]
+        plan.dealt = [[list(to) if isinstance(to, tuple) else to, count] for to, count in dealer.dealt.items()]
         plan.save(update_fields=["dealt"])
-    return complete
+    full = [case for case, _, new in hands if not new]
+    pending = set(Seat.objects.filter(case__in=full, voted_at=None).values_list("case", flat=True))
+    return [case for case in full if case not in pending]

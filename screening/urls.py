@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 
 from screening.rules import Stage
-from screening.views import cases, elsewhere, full_texts, lists, overview, protocol, screen
+from screening.views import agreement, assigning, cases, elsewhere, full_texts, lists, overview, pilot, protocol, screen
 
 
 class _StageConverter:
@@ -28,6 +28,10 @@ urlpatterns = [
     path("cases/<int:pk>/", cases.case, name="case"),
     path("<stage:stage>/", screen.screen, name="screen"),
     path("<stage:stage>/turn/", screen.turn, name="turn"),
+    path("agreement/", agreement.agreement, name="agreement"),
+    path("<stage:stage>/assign/", assigning.assign, name="assign"),
+    path("<stage:stage>/pilot/", pilot.pilot, name="pilot"),
+    path("<stage:stage>/pilot/end/", pilot.end, name="end_pilot"),
     path("<stage:stage>/rules/", protocol.rules, name="rules"),
     path("<stage:stage>/records/", lists.records, name="records"),
 ]

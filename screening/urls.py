@@ -1,7 +1,20 @@
 from django.urls import path, register_converter
 
 from screening.rules import Stage
-from screening.views import agreement, assigning, cases, elsewhere, full_texts, lists, overview, pilot, protocol, screen
+from screening.views import (
+    agreement,
+    assigning,
+    cases,
+    discovery,
+    elsewhere,
+    flow,
+    full_texts,
+    lists,
+    overview,
+    pilot,
+    protocol,
+    screen,
+)
 
 
 class _StageConverter:
@@ -20,6 +33,10 @@ urlpatterns = [
     path("criteria/reasons/", protocol.reasons, name="reasons"),
     path("elsewhere/", elsewhere.files, name="elsewhere"),
     path("elsewhere/<int:pk>/", elsewhere.file, name="elsewhere_file"),
+    path("prisma/", flow.diagram, name="flow"),
+    path("prisma/counts/", flow.counts, name="flow_counts"),
+    path("prisma/<slug:arm>/<slug:name>/", flow.box, name="flow_box"),
+    path("found/", discovery.discovery, name="discovery"),
     path("conflicts/", lists.conflicts, name="conflicts"),
     path("pdfs/", full_texts.full_texts, name="full_texts"),
     path("pdfs/upload/", full_texts.upload, name="upload_pdfs"),

@@ -11,6 +11,7 @@ from reviews.models import Review
 from reviews.refusal import Refused
 from screening import voting
 from screening.forms import TurnForm
+from screening.learning import keep_ranked
 from screening.models import Criteria, Plan
 from screening.progress import left_for
 from screening.queueing import next_cases
@@ -46,6 +47,7 @@ def turn(request: ReviewRequest, review: Review, stage: Stage) -> HttpResponse:
             warning = "That record no longer needed your vote. It is kept in the record's history, and does not count."
     elif data["case"]:
         voting.take_back(review, data["case"], by=user)
+    keep_ranked(plan, user)
     ids = next_cases(plan, user, count=data["want"], held=data["held"]) if data["want"] else []
     cases, criteria = plan.cases.select_related("record", "report").in_bulk(ids), Criteria.of(review)
     shared = {"review": review, "request": request}

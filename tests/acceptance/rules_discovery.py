@@ -1,0 +1,7 @@
+"""The chart of includes found."""
+
+from tests.acceptance.rules import MEMBERS, Rule
+
+
+def rules(scene):
+    return [Rule("screening:discovery", [scene.review.slug], MEMBERS)]

@@ -21,8 +21,8 @@ EXAMPLES = (
     Example(
         practice.EXAMPLE,
         "A practice review",
-        "Read a short invented study, fill in both forms, reconcile with a fictional partner, and act as third "
-        "reviewer. It takes about ten minutes.",
+        "Screen a few invented records, fill in both forms for a short study, reconcile with a fictional partner, "
+        "and act as third reviewer. It takes about ten minutes.",
         practice.add_practice_review,
     ),
     Example(

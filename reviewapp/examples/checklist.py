@@ -7,6 +7,8 @@ from reviewapp.examples import practice
 from reviewapp.standing import Work, work_of
 from reviewapp.steps import Step
 from reviews.models import Member
+from screening.blinding import visible_votes
+from screening.progress import left_for, stages_of, waiting_for
 
 _FILLING_IN = {
     "charms": "The study is beside the questions. Your partner’s answers stay hidden until you submit yours.",
@@ -19,7 +21,7 @@ def checklist(member: Member, studies: list[StudyProgress]) -> list[Step]:
     if member.review.example != practice.EXAMPLE or not member.can_work:
         return []
     oldest_first = sorted(studies, key=lambda study: study.study.pk)
-    steps = []
+    steps = _as_screener(member)
     for study in oldest_first:
         if forms := {key: form for key, form in study.forms.items() if _is_in_pair(member, form)}:
             steps += _as_reviewer(member, study, forms)
@@ -29,6 +31,42 @@ def checklist(member: Member, studies: list[StudyProgress]) -> list[Step]:
             steps.append(_as_third(member, study))
             break
     return steps
+
+
+def _as_screener(member: Member) -> list[Step]:
+    abstracts, full_texts = stages_of(member.review)
+    if not abstracts.total:
+        return []
+
+    def link(view: str, *more: str) -> str:
+        return reverse(f"screening:{view}", args=[member.review.slug, *more])
+
+    has_screened = not left_for(abstracts.plan, member)
+    has_read = visible_votes(member.user).filter(plan=full_texts.plan.pk, reviewer=member.user).exists()
+    conflict = waiting_for(member).filter(plan=abstracts.plan).first() if abstracts.unsettled else None
+    return [
+        Step(
+            "Screen the titles and abstracts",
+            "Vote on each against the criteria. Your partners’ votes stay hidden until you have cast yours.",
+            "Screen",
+            link("screen", abstracts.plan.stage),
+            has_screened,
+        ),
+        Step(
+            "Settle a conflict",
+            "Read the votes and their notes, and choose the outcome. Then give your partners their turn to sign it.",
+            "Settle" if conflict or not abstracts.unsettled else "See what is waiting",
+            conflict.get_absolute_url() if conflict else link("overview"),
+            has_screened and not abstracts.unsettled,
+        ),
+        Step(
+            "Vote on a full text",
+            "Here the abstract stands for the paper. An exclusion needs a reason, and an include becomes a study.",
+            "Read a full text",
+            link("screen", full_texts.plan.stage),
+            has_read or (has_screened and not left_for(full_texts.plan, member)),
+        ),
+    ]
 
 
 def _is_in_pair(member: Member, form: FormProgress) -> bool:

@@ -13,10 +13,13 @@ from consensus.outlining import add_evaluations
 from consensus.reconciling import comparison_of
 from consensus.topics import Action
 from consensus.versions import publish
+from references.importing import import_job
 from references.models import Report
+from references.uploading import search_of
 from reviewapp.examples.answers import read_toml
 from reviewapp.examples.partner_sheets import fill_in
 from reviewapp.examples.partners import take_turns
+from reviewapp.examples.practice_records import practice_screening, prepared
 from reviewapp.examples.practice_studies import (
     DATA,
     FORMS,
@@ -28,8 +31,10 @@ from reviewapp.examples.practice_studies import (
 )
 from reviewapp.examples.short_charms import SHORT_CHARMS
 from reviews.history import record
-from reviews.models import Review, Role, User
+from reviews.models import Job, Review, Role, User
 from reviews.setup import create_review
+from screening.models import Criteria, Plan
+from screening.rules import Stage
 from studies.adding import add_study
 
 EXAMPLE = "practice"
@@ -43,6 +48,7 @@ def add_practice_review(lead: User) -> Review:
     publish(review, SHORT_CHARMS)
     for data in practice_studies():
         _add_study(review, data, people)
+    _add_records(review, people)
     take_turns(review)
     return review
 
@@ -58,6 +64,24 @@ def _add_partner(review: Review, role: str, lead: User) -> User:
     review.members.create(user=partner, role=Role.REVIEWER)
     record(review, lead, f"added the practice partner {partner}")
     return partner
+
+
+def _add_records(review: Review, people: dict[str, User]) -> None:
+    """The partners' votes come with their first turn."""
+    data, lead = practice_screening(), people[NEWCOMER]
+    Criteria.objects.create(review=review, **data.criteria)
+    for position, label in enumerate(data.reasons):
+        review.reasons.create(label=label, position=position)
+    entries = [each.entry for each in data.records]
+    search = search_of(review, entries, "practice.csv", by=lead, source="Harbour Index (fictional)")
+    import_job(Job.objects.create(user=lead, review=review, title="Importing", state=Job.State.DONE), [search.pk])
+    plan = Plan.stored(review, Stage.ABSTRACTS)
+    for case in plan.cases.select_related("record"):
+        if (each := prepared(case.record.title)) and len(each.votes) > 1:
+            case.seats.all().delete()
+            for role in [*each.votes, *([NEWCOMER] if each.is_pilot else [])]:
+                case.seats.create(plan=plan, reviewer=people[role], turn=0 if each.is_pilot else 1)
+            plan.cases.filter(pk=case.pk).update(is_pilot=each.is_pilot)
 
 
 def _add_study(review: Review, data: PracticeStudy, people: dict[str, User]) -> None:

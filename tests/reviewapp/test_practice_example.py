@@ -20,15 +20,21 @@ from consensus.storage import read
 from consensus.submitting import submit
 from consensus.topics import Action, Gap, Status
 from consensus.values import STUDY, RowId, Settled, given, plain, rows_of
+from references.counts import record_counts
 from reviewapp.examples.partner_sheets import fill_in
 from reviewapp.examples.partners import take_turns
 from reviewapp.examples.practice import add_practice_review
 from reviewapp.examples.practice_studies import FORMS
 from reviewapp.examples.short_charms import SHORT_CHARMS
 from reviews.models import Role, User
+from screening.models import Case, Plan
+from screening.progress import waiting_for
+from screening.queueing import next_cases
 from studies.adding import add_study
 from studies.kinds import EvaluationKind
 from tests.cast import client_of, person
+from tests.screening import play
+from tests.screening.play import ABSTRACTS, FULL_TEXTS
 
 BUTTON = "Let the practice partners take their turn"
 
@@ -59,6 +65,10 @@ class Practice:
     def ask_partners(self, **headers):
         return self.client.post(reverse("practice_turn", args=[self.review.slug]), headers=headers)
 
+    def screen(self, stage, choice):
+        for pk in next_cases(Plan.of(self.review, stage), self.me, count=10, held=[]):
+            play.vote(self, Case.objects.get(pk=pk), self.me, choice)
+
     def read_carefully(self):
         for key in FORMS:
             fill_in(self.sheet(key), by=self.me)
@@ -86,23 +96,51 @@ def test_a_newcomer_finishes_the_practice_by_following_its_next_step(practice):
             action = Action.KEEP if topic.gap is Gap.ROW else Action.FIRST
             decide(round_, by=practice.me, action=action, topics={topic.key: topic.version}, **details)
 
-    assert "412 consecutive adults" in follow(0, "Fill in CHARMS for Alder 2021 (fictional)")
-    fill_in(practice.sheet("charms"), by=practice.me)
-    follow(1, "Fill in PROBAST for Alder 2021 (fictional)")
-    fill_in(practice.sheet("probast"), by=practice.me)
-    follow(2, "Reconcile CHARMS")
-    settle(practice.round(practice.alder, "charms"))
-    follow(3, "Reconcile PROBAST")
-    settle(practice.round(practice.alder, "probast"))
-    assert BUTTON in follow(4, "Have your partner sign off")
+    follow(0, "Screen the titles and abstracts")
+    practice.screen(ABSTRACTS, "include")
+    assert "It reports risk factors." in follow(1, "Settle a conflict")
+    for case in waiting_for(practice.member):
+        play.decide(practice, case, practice.me, "exclude")
+    assert BUTTON in follow(1, "Settle a conflict")
     practice.ask_partners()
-    assert "It could change who gets swabbed." in follow(5, "Act as third reviewer on Birch 2022 (fictional)")
+    assert "The Elm model" in practice.review.reports.filter(cases__isnull=False)[0].title
+    follow(2, "Vote on a full text")
+    practice.screen(FULL_TEXTS, "include")
+    assert practice.review.studies.count() == 5
+    assert "412 consecutive adults" in follow(3, "Fill in CHARMS for Alder 2021 (fictional)")
+    fill_in(practice.sheet("charms"), by=practice.me)
+    follow(4, "Fill in PROBAST for Alder 2021 (fictional)")
+    fill_in(practice.sheet("probast"), by=practice.me)
+    follow(5, "Reconcile CHARMS")
+    settle(practice.round(practice.alder, "charms"))
+    follow(6, "Reconcile PROBAST")
+    settle(practice.round(practice.alder, "probast"))
+    assert BUTTON in follow(7, "Have your partner sign off")
+    practice.ask_partners()
+    assert "It could change who gets swabbed." in follow(8, "Act as third reviewer on Birch 2022 (fictional)")
     settle(practice.round(practice.birch, "probast"), reason="Pat's reading is closer to the report.")
-    follow(6, "Download the tables")
+    assert practice.overview().context["practice_done"] == 9
 
     assert "You have finished the practice" in practice.overview().text
     table = practice.client.get(reverse("writeup:download", args=[practice.review.slug, "risk-of-bias", "csv"]))
     assert "Overall assessment of risk of bias,High,Low,Low,High" in table.text
+
+
+@pytest.mark.parametrize("choice", ABSTRACTS.choices)
+def test_any_vote_meets_a_conflict_and_every_referral_can_be_ended(practice, choice):
+    assert (record_counts(practice.review).all_found, record_counts(practice.review).all_duplicates) == (8, 1)
+    practice.screen(ABSTRACTS, choice)
+    pilot, *others = waiting_for(practice.member)
+    for case in (pilot, *others):
+        play.refer(practice, case, practice.me)
+    take_turns(practice.review)
+    assert list(waiting_for(practice.member)) == [pilot]
+    play.decide(practice, pilot, practice.me, "include")
+    take_turns(practice.review)
+    assert [each.how for each in play.cases_at(practice) if each in others] == [Case.How.THIRD] * len(others)
+    assert all(each.outcome for each in play.cases_at(practice))
+    practice.screen(FULL_TEXTS, "include")
+    assert all(each.is_revealed for each in play.cases_at(practice, FULL_TEXTS))
 
 
 def test_the_practice_starts_with_one_study_to_do_one_to_decide_and_one_agreed(practice):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from references.views import duplicates, records, searches
+from references.views import documents, duplicates, records, searches
 
 app_name = "references"
 urlpatterns = [
@@ -17,6 +17,8 @@ urlpatterns = [
     path("searches/<int:pk>/columns/", searches.columns, name="columns"),
     path("searches/<int:pk>/discard/", searches.discard, name="discard"),
     path("searches/<int:pk>/undo/", searches.undo, name="undo"),
+    path("pdfs/<int:pk>/", documents.pdf, name="pdf"),
+    path("reports/<int:pk>/pdfs/", documents.upload, name="upload_pdf"),
     path("duplicates/", duplicates.queue, name="duplicates"),
     path("duplicates/<int:pk>/", duplicates.decide, name="decide"),
 ]

@@ -13,6 +13,7 @@ from reviews.history import record
 from reviews.locking import lock
 from reviews.models import Review, User
 from reviews.refusal import Refused
+from studies.excluding import check_has_own_reports, only_here
 from studies.labels import LABEL_LENGTH, suggest_label
 from studies.models import Study
 from studies.names import fold, tidy
@@ -42,6 +43,14 @@ def _check_doi(review: Review, doi: str) -> None:
         )
 
 
+def _check_not_held_back(review: Review, doi: str) -> None:
+    if doi and review.reports.filter(doi__iexact=doi).held_back().exists():
+        raise Refused(
+            f"The report with DOI {doi} is in screening, which has not included it. "
+            "It becomes a study by itself once its full text is included."
+        )
+
+
 def _create(review: Review, label: str, by: User | None) -> Study:
     study = review.studies.create(label=label)
     record(review, by, f"added the study {label}", about=study)
@@ -50,6 +59,12 @@ def _create(review: Review, label: str, by: User | None) -> Study:
 
 def _store(study: Study, report: Report) -> None:
     _check_doi(study.review, report.doi)
+    _check_not_held_back(study.review, report.doi)
+    if report.doi and (known := study.review.reports.filter(doi__iexact=report.doi).first()):
+        # It was unlinked, or its study removed. It keeps its PDFs, and whatever was not typed again.
+        report.pk = known.pk
+        for name in ("authors", "year", "title", "journal", "abstract"):
+            setattr(report, name, getattr(report, name) or getattr(known, name))
     report.review = study.review
     report.save()
     study.reports.add(report)
@@ -70,14 +85,22 @@ def add_study(review: Review, *, label: str, reports: Sequence[Report], by: User
 @transaction.atomic
 def add_report(study: Study, report: Report, *, by: User) -> None:
     lock(study.review)
+    check_has_own_reports(study)
     _store(study, report)
     record(study.review, by, f"added a report to {study}", about=study, after=str(report))
+
+
+def check_linkable(report: Report) -> None:
+    if Report.objects.filter(pk=report.pk).held_back().exists():
+        raise Refused("Screening has not included that report, so it cannot belong to a study.")
 
 
 @transaction.atomic
 def link_report(study: Study, report: Report, *, by: User) -> None:
     """Attach a report that the review has: one that was unlinked, or that describes two studies."""
     lock(study.review)
+    check_linkable(report)
+    check_has_own_reports(study)
     if not study.reports.contains(report):
         study.reports.add(report)
         record(study.review, by, f"linked a report to {study}", about=study, after=str(report))
@@ -86,6 +109,11 @@ def link_report(study: Study, report: Report, *, by: User) -> None:
 @transaction.atomic
 def unlink_report(study: Study, report: Report, *, by: User) -> None:
     lock(study.review)
+    if only_here(study).filter(pk=report.pk).exists():
+        raise Refused(
+            "Screening included this report, so it needs a study. Split it off, link it to another study, "
+            "or change its outcome in screening."
+        )
     if study.reports.contains(report):
         study.reports.remove(report)
         record(study.review, by, f"unlinked a report from {study}", about=study, after=str(report))
@@ -104,6 +132,7 @@ def edit_report(study: Study, report: Report, *, seen: Mapping[str, Any], wanted
     lock(study.review)
     if wanted["doi"].lower() != report.doi.lower():
         _check_doi(study.review, wanted["doi"])
+        _check_not_held_back(study.review, wanted["doi"])
     edit(report, seen=seen, wanted=wanted, review=study.review, by=by, called=f"a report of {study}", about=study)
 
 

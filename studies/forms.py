@@ -40,12 +40,20 @@ class LabelForm(EditForm):
 class LinkForm(forms.Form):
     def __init__(self, data: QueryDict | None, *, study: Study) -> None:
         super().__init__(data)
-        self.reports = Report.objects.filter(review=study.review).exclude(studies=study).order_by("authors", "pk")
+        reports = Report.objects.filter(review=study.review)
+        self.reports = reports.exclude(pk__in=reports.held_back()).exclude(studies=study).order_by("authors", "pk")
         self.fields["report"] = forms.ModelChoiceField(
             self.reports,
             empty_label="Choose a report",
             help_text="One that was unlinked, or that describes two studies.",
         )
+
+
+class JoinForm(forms.Form):
+    def __init__(self, data: QueryDict, *, review: Review) -> None:
+        super().__init__(data)
+        self.fields["report"] = forms.ModelChoiceField(review.reports.all())
+        self.fields["source"] = forms.ModelChoiceField(review.studies.all())
 
 
 class PasteForm(forms.Form):

@@ -16,6 +16,9 @@ class Study(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="studies")
     label = models.CharField(max_length=100)
     reports = models.ManyToManyField(Report, related_name="studies")
+    former_reports = models.ManyToManyField(
+        Report, related_name="former_studies", help_text="Those that left by linking or screening, and may come back."
+    )
     excluded_at = models.DateTimeField(null=True, blank=True)
     exclusion_reason = models.TextField(blank=True)
 

@@ -59,7 +59,11 @@ def paste(request: ReviewRequest, review: Review) -> HttpResponse:
         return render(request, "studies/paste.html", {"review": review, "form": form, "limit": MAX_LINES})
     placements = adding.preview(review, form.cleaned_data["text"])
     labels = PreviewForm(request.POST if step == "add" else None, placements=placements)
-    if not labels.is_valid():
-        return render(request, "studies/preview.html", {"review": review, "form": form, "labels": labels})
-    messages.success(request, _summary(adding.add_lines(review, labels.lines(), by=request.user)))
-    return redirect("consensus:studies", review.slug)
+    if labels.is_valid():
+        try:
+            messages.success(request, _summary(adding.add_lines(review, labels.lines(), by=request.user)))
+        except Refused as refusal:
+            messages.error(request, f"{refusal} Empty that line's label to add the others.")
+        else:
+            return redirect("consensus:studies", review.slug)
+    return render(request, "studies/preview.html", {"review": review, "form": form, "labels": labels})

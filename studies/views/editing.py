@@ -12,7 +12,7 @@ from reviews.models import Review
 from reviews.posting import posted
 from reviews.refusal import Refused
 from studies import adding
-from studies.excluding import is_untouched
+from studies.excluding import is_untouched, only_here
 from studies.forms import ExclusionForm, LabelForm, LinkForm
 from studies.models import Study
 
@@ -39,6 +39,8 @@ def edit(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
         "form": form,
         "link": LinkForm(None, study=study),
         "exclusion": ExclusionForm(),
+        "reasons": review.reasons.current(),
+        "needed": set(only_here(study)),
         "is_untouched": is_untouched(study),
     }
     return render(request, "studies/edit.html", {"review": review, **context})

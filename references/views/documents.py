@@ -1,0 +1,35 @@
+"""Fetching a PDF, and uploading one to its report."""
+
+from csp.constants import SELF
+from csp.decorators import csp_replace
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.clickjacking import xframe_options_sameorigin
+from django.views.decorators.http import require_POST, require_safe
+
+from references import documents
+from reviews.access import ReviewRequest, for_members, for_workers
+from reviews.models import Review
+
+
+@for_members
+@require_safe
+@xframe_options_sameorigin
+# Browsers show a PDF as an embedded object. The decorator is typed for views with no arguments.
+@csp_replace({"frame-ancestors": [SELF], "object-src": [SELF]})  # type: ignore[arg-type]
+def pdf(request: ReviewRequest, review: Review, pk: int) -> FileResponse:
+    document = get_object_or_404(review.documents, pk=pk)
+    name = document.name if document.name.lower().endswith(".pdf") else f"{document.name}.pdf"
+    try:
+        return FileResponse(document.file.open("rb"), content_type="application/pdf", filename=name)
+    except FileNotFoundError as error:
+        raise Http404("The file is missing from the data folder.") from error
+
+
+@for_workers
+@require_POST
+def upload(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
+    report = get_object_or_404(review.reports, pk=pk)
+    notes = documents.upload(review, request.FILES.getlist("files"), report=report, by=request.user)
+    context = {"review": review, "report": report, "notes": notes, "shows": "shows" in request.POST}
+    return render(request, "references/_documents.html", context)

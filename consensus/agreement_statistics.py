@@ -65,7 +65,7 @@ def kappa(
     chance = fsum(weight[i, j] * rows[i] * columns[j] for i, j in cells)
     value = (observed - chance) / (1 - chance)
 
-    # Fleiss, Cohen and Everitt 1969. Summing squares about the mean keeps a variance of 0 from rounding to more or less.
+    # Fleiss, Cohen and Everitt 1969. Squares are summed about their mean, so rounding cannot make it negative.
     by_row = [fsum(weight[i, j] * columns[j] for j in places) for i in places]
     by_column = [fsum(weight[i, j] * rows[i] for i in places) for j in places]
     mean = value - chance * (1 - value)

@@ -60,7 +60,7 @@ class Dealer:
         if team := self._next_team() if count > 1 else self._team_to_complete(voted):
             self.dealt[team.people] += 1
             people = [each for each in team.people if each not in voted]
-        elif self.anchor in self._shares and self.anchor not in voted:
+        elif self.anchor is not None and self.anchor in self._shares and self.anchor not in voted:
             people = [self.anchor]
         while len(people) < count and (others := [each for each in self._shares if each not in (*people, *voted)]):
             people.append(min(others, key=self._person_place))

@@ -18,6 +18,7 @@ from screening.elsewhere import (
 from screening.rules import Choice, Stage
 
 _NONE = "none"
+_SELECT = forms.Select({"class": "form-select"})
 _MEANINGS = [("", "Choose…"), *((each.value, each.label) for each in Stage.FULL_TEXTS.outcomes), (_NONE, "No decision")]
 
 
@@ -45,6 +46,7 @@ class MeaningForm(forms.Form):
             self.fields[f"mark-{at}"] = forms.ChoiceField(
                 label=f"{f'“{mark}”' if mark else 'Left empty'} ({count:,})",
                 choices=_MEANINGS,
+                widget=_SELECT,
                 initial=plain_meaning(mark) or (_NONE if source.key == RAYYAN or not mark else ""),
                 error_messages={"required": "Say what this means."},
             )
@@ -53,6 +55,7 @@ class MeaningForm(forms.Form):
                 label="Column with the reasons for excluding full texts",
                 choices=[("", "None"), *((at, each.heading or f"Column {at + 1}") for at, each in enumerate(columns))],
                 coerce=int,
+                widget=_SELECT,
                 empty_value=None,
                 required=False,
             )

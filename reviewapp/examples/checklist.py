@@ -61,7 +61,7 @@ def _as_screener(member: Member) -> list[Step]:
         ),
         Step(
             "Vote on a full text",
-            "Here the abstract stands for the paper. An exclusion needs a reason, and an include becomes a study.",
+            "Open its abstract, which stands for the paper here. An exclusion needs a reason.",
             "Read a full text",
             link("screen", full_texts.plan.stage),
             has_read or (has_screened and not left_for(full_texts.plan, member)),

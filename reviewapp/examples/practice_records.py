@@ -16,7 +16,6 @@ class PracticeRecord(Struct, forbid_unknown_fields=True):
     title: str
     authors: str
     year: int
-    doi: str = ""
     abstract: str = ""
     is_pilot: bool = False
     votes: dict[str, tuple[Choice, str]] = {}  # On its abstract, by partner, each with a note.
@@ -24,7 +23,7 @@ class PracticeRecord(Struct, forbid_unknown_fields=True):
 
     @property
     def entry(self) -> Entry:
-        citation = {name: getattr(self, name) for name in ("title", "authors", "year", "doi", "abstract")}
+        citation = {name: getattr(self, name) for name in ("title", "authors", "year", "abstract")}
         return Entry(journal="Journal of Invented Medicine", **citation)
 
 

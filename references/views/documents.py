@@ -5,7 +5,7 @@ from csp.decorators import csp_replace
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.clickjacking import xframe_options_sameorigin
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from references import documents
 from reviews.access import ReviewRequest, for_members, for_workers
@@ -27,9 +27,11 @@ def pdf(request: ReviewRequest, review: Review, pk: int) -> FileResponse:
 
 
 @for_workers
-@require_POST
 def upload(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
+    """A report's PDFs. After an upload they are fetched again until the worker has said whether they open."""
     report = get_object_or_404(review.reports, pk=pk)
-    notes = documents.upload(review, request.FILES.getlist("files"), report=report, by=request.user)
-    context = {"review": review, "report": report, "notes": notes, "shows": "shows" in request.POST}
+    context = {"review": review, "report": report, "shows": "shows" in request.POST or "shows" in request.GET}
+    if request.method == "POST":
+        context["notes"] = documents.upload(review, request.FILES.getlist("files"), report=report, by=request.user)
+    context["unread"] = set(report.documents.busy())
     return render(request, "references/_documents.html", context)

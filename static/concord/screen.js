@@ -28,6 +28,7 @@ function show() {
   byId("undo").disabled = !done.length;
   byId("left").textContent = (byId("finished").hidden ? Math.max(left, coming.length) : 0).toLocaleString("en-GB");
   if (card === shown) return;
+  if (shown) shown.html = byId("record").innerHTML; // A PDF may have been added to it.
   shown = card;
   byId("record").innerHTML = card?.html ?? "";
   note.value = card?.note ?? "";

@@ -14,7 +14,7 @@ export function csrfToken() {
 
 /** Whether a key press belongs to a text box, a dialog or the browser, and so is no shortcut. */
 export function isTyping(event) {
-  const typed = "textarea, select, input:not([type=radio], [type=checkbox]), dialog *";
+  const typed = "textarea, select, input:not([type=radio], [type=checkbox], [type=file]), dialog *";
   return event.ctrlKey || event.metaKey || event.altKey || event.target.matches(typed);
 }
 

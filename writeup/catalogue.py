@@ -1,9 +1,10 @@
 """What can be exported, and in which formats. The pages and the command both come here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
@@ -15,9 +16,23 @@ from exports.csv_writer import to_csv, to_csv_archive
 from exports.html_writer import to_html
 from exports.table import Table
 from probast.definition import PROBAST
+from references.browsing import CONTENT_TYPES
+from references.entry import Entry
+from references.writers import to_ris
 from reviews.models import Review, User
 from reviews.refusal import Refused
-from writeup import risk_of_bias, tidy_data
+from screening import flow_boxes
+from screening.flow import Flow
+from screening.flow_counting import flow_of
+from screening.flow_layout import layout
+from writeup import decisions, risk_of_bias, set_aside, tidy_data
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Data = TypeVar("Data")
+PREVIEW_ROWS = 8
+_STYLES = ("site", "tables", "citations")
 
 
 class Format(NamedTuple):
@@ -30,19 +45,32 @@ XLSX = Format("xlsx", "Excel", "application/vnd.openxmlformats-officedocument.sp
 CSV = Format("csv", "CSV", "text/csv; charset=utf-8")
 ZIP = Format("zip", "CSV sheets (zip)", "application/zip")
 HTML = Format("html", "HTML", "text/html; charset=utf-8")
+RIS = Format("ris", "RIS", CONTENT_TYPES["ris"])
+FIGURES = (
+    Format("svg", "SVG", "image/svg+xml"),
+    Format("png", "PNG", "image/png"),
+    Format("pdf", "PDF", "application/pdf"),
+)
 
 
 @dataclass(frozen=True)
-class Export:
+class Export(Generic[Data]):
     name: str
     title: str
     summary: str
     formats: tuple[Format, ...]
-    table: Callable[[AgreedReview], Table]  # All of it as one table, which is all that CSV can hold.
-    sheets: Callable[[AgreedReview], list[Table]] | None = None  # For formats that hold several.
-    forms: list[str] | None = None  # The forms that it reads, if not all.
+    table: Callable[[Data], Table]  # All of it as one table, which is all that CSV can hold.
+    sheets: Callable[[Data], list[Table]] | None = None  # For formats that hold several.
+    forms: list[str] | None = None  # The forms whose agreed answers it reads, if not all.
+    read: Callable[[Review], Data] | None = None  # What it is made from, if not the agreed answers.
+    read_start: Callable[[Review], Data] | None = None  # For its page, if the whole would be slow.
+    figure: Callable[[Data, "Figure"], None] | None = None
+    entries: Callable[[Data], Iterable[Entry]] | None = None  # For RIS.
 
-    def tables(self, data: AgreedReview) -> list[Table]:
+    def data(self, review: Review) -> Any:
+        return self.read(review) if self.read else agreed_data(review, self.forms)
+
+    def tables(self, data: Data) -> list[Table]:
         return self.sheets(data) if self.sheets else [self.table(data)]
 
     def format(self, extension: str) -> Format | None:
@@ -54,7 +82,7 @@ class File(NamedTuple):
     notes: Sequence[str] = ()  # What a reader should know, and the format cannot hold.
 
 
-def _data(reviewer: str = "") -> Export:
+def _data(reviewer: str = "") -> Export[AgreedReview]:
     return Export(
         "data",
         "All the data",
@@ -65,8 +93,14 @@ def _data(reviewer: str = "") -> Export:
     )
 
 
+def _paint_flow(flow: Flow, figure: "Figure") -> None:
+    from exports.figures import paint
+
+    paint(layout(flow), figure)
+
+
 DATA = _data()
-EXPORTS = {
+EXPORTS: dict[str, Export[Any]] = {
     export.name: export
     for export in (
         Export(
@@ -86,12 +120,47 @@ EXPORTS = {
             forms=[PROBAST.key],
         ),
         DATA,
+        Export(
+            "prisma",
+            "PRISMA 2020 flow diagram",
+            "The diagram as a figure, or its counts as a table.",
+            (*FIGURES, XLSX, CSV, HTML),
+            flow_boxes.counts_table,
+            read=flow_of,
+            figure=_paint_flow,
+        ),
+        Export(
+            "excluded-studies",
+            "Excluded studies",
+            "Each report that was excluded as a full text or during extraction, with the reason.",
+            (XLSX, CSV, HTML),
+            set_aside.excluded_table,
+            read=set_aside.excluded,
+        ),
+        Export(
+            "awaiting-classification",
+            "Studies awaiting classification",
+            "The reports that cannot be decided yet, and those of ongoing studies.",
+            (XLSX, CSV, HTML),
+            set_aside.awaiting_table,
+            read=set_aside.awaiting,
+        ),
+        Export(
+            "screening-decisions",
+            "Screening decisions",
+            "Every record, with its outcome at each stage and its revealed votes and notes.",
+            (CSV, XLSX, RIS),
+            decisions.table,
+            read=decisions.decisions,
+            read_start=partial(decisions.decisions, most=PREVIEW_ROWS),
+            entries=decisions.entries,
+        ),
     )
 }
 
 
-def agreed_file(review: Review, export: Export, format: Format) -> File:
-    return write(export, agreed_data(review, export.forms), format)
+def review_file(review: Review, export: Export[Any], format: Format) -> File:
+    return write(export, export.data(review), format)
 
 
 def own_file(review: Review, author: User, format: Format) -> File:
@@ -101,7 +170,13 @@ def own_file(review: Review, author: User, format: Format) -> File:
     return write(_data(str(author)), revealed_data(review, author), format)
 
 
-def write(export: Export, data: AgreedReview, format: Format) -> File:
+def write(export: Export[Data], data: Data, format: Format) -> File:
+    if export.figure and format in FIGURES:
+        from exports.figures import to_figure_file
+
+        return File(to_figure_file(partial(export.figure, data), format.extension, title=export.title))
+    if export.entries and format is RIS:
+        return File(b"".join(to_ris(export.entries(data))))
     if format is CSV:
         table = export.table(data)
         return File(to_csv(table), [text for text in (table.key, *(note.text for note in table.notes)) if text])
@@ -117,6 +192,6 @@ def write(export: Export, data: AgreedReview, format: Format) -> File:
 
 def _page(tables: list[Table]) -> bytes:
     """A page that stands alone, and so carries its style sheets."""
-    styles = [Path(str(finders.find(f"concord/{name}.css"))).read_text("utf-8") for name in ("site", "tables")]
-    context = {"title": tables[0].title, "styles": styles, "tables": map(to_html, tables)}
+    styles = [Path(str(finders.find(f"concord/{name}.css"))).read_text("utf-8") for name in _STYLES]
+    context = {"title": tables[0].title, "styles": styles, "tables": [(each.name, to_html(each)) for each in tables]}
     return render_to_string("writeup/file.html", context).encode()

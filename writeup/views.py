@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -14,10 +15,9 @@ from exports.html_writer import to_html
 from exports.table import Table
 from reviews.access import ReviewRequest, for_members
 from reviews.models import Review
-from writeup.catalogue import DATA, EXPORTS, Export, File, Format, agreed_file, own_file
+from writeup.catalogue import DATA, EXPORTS, PREVIEW_ROWS, Export, File, Format, own_file, review_file
 
 PREVIEW_STUDIES = 12
-PREVIEW_ROWS = 8
 
 
 @for_members
@@ -29,7 +29,8 @@ def tables(request: ReviewRequest, review: Review) -> HttpResponse:
         "is_empty": not _with_answers(data, None).studies,
         "has_studies": bool(data.studies),
         "left_out": _left_out(data, None),
-        "previews": [_preview(export, data) for export in EXPORTS.values()],
+        "previews": [_preview(export, data) for export in EXPORTS.values() if not export.read],
+        "others": [export for export in EXPORTS.values() if export.read],
         "authors": revealed_authors(review),
         "own_formats": DATA.formats,
     }
@@ -40,15 +41,18 @@ def tables(request: ReviewRequest, review: Review) -> HttpResponse:
 @require_safe
 def table(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
     export = _export(name)
-    data = agreed_data(review, export.forms)
+    data = (export.read_start or export.data)(review)
     context = {
         "review": review,
         "export": export,
-        "is_empty": not _with_answers(data, export.forms).studies,
-        "left_out": _left_out(data, export.forms),
         "tables": [(each, to_html(_first_rows(each))) for each in export.tables(data)],
         "preview_rows": PREVIEW_ROWS,
     }
+    if not export.read:
+        context |= {
+            "is_empty": not _with_answers(data, export.forms).studies,
+            "left_out": _left_out(data, export.forms),
+        }
     return render(request, "writeup/table.html", context)
 
 
@@ -57,7 +61,7 @@ def table(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
 def download(request: ReviewRequest, review: Review, name: str, extension: str) -> HttpResponse:
     export = _export(name)
     format = _format(export, extension)
-    return _attachment(agreed_file(review, export, format), f"{review.slug}-{name}", format)
+    return _attachment(review_file(review, export, format), f"{review.slug}-{name}", format)
 
 
 @for_members
@@ -69,13 +73,13 @@ def download_own(request: ReviewRequest, review: Review, author: int, extension:
     return _attachment(own_file(review, person, format), name, format)
 
 
-def _export(name: str) -> Export:
+def _export(name: str) -> Export[Any]:
     if name not in EXPORTS:
         raise Http404
     return EXPORTS[name]
 
 
-def _format(export: Export, extension: str) -> Format:
+def _format(export: Export[Any], extension: str) -> Format:
     if format := export.format(extension):
         return format
     raise Http404
@@ -96,7 +100,7 @@ def _with_answers(data: AgreedReview, forms: list[str] | None) -> AgreedReview:
     return structs.replace(data, studies=studies)
 
 
-def _preview(export: Export, data: AgreedReview) -> dict[str, object]:
+def _preview(export: Export[Any], data: AgreedReview) -> dict[str, object]:
     """The start of an export, so that the page stays small however large the review is."""
     answered = _with_answers(data, export.forms).studies
     found = export.tables(structs.replace(data, studies=answered[:PREVIEW_STUDIES]))

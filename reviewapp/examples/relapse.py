@@ -13,6 +13,7 @@ from extraction.charms import CHARMS
 from probast.definition import PROBAST
 from references.models import Report
 from reviewapp.examples.answers import Answers, read_part, read_toml
+from reviewapp.examples.relapse_screening import add_screening
 from reviews.models import Review, User
 from reviews.setup import create_review
 from studies.adding import add_study
@@ -48,6 +49,7 @@ def add_relapse_review(lead: User) -> Review:
     review = create_review(lead=lead, slug=EXAMPLE, example=EXAMPLE, **data.protocol)
     for path in sorted((DATA / "studies").glob("*.toml")):
         _add_study(review, msgspec.convert(read_toml(path), _StudyFile), data.every_evaluation, lead)
+    add_screening(review, DATA / "screening.toml", lead)
     return review
 
 

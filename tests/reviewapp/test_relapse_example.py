@@ -11,7 +11,9 @@ from extraction.measures import Aspect
 from probast.definition import PROBAST
 from probast.ratings import OVERRIDES, overall
 from reviewapp.examples.relapse import add_relapse_review
+from screening.flow_counting import flow_of
 from tests.cast import person
+from writeup import set_aside
 
 
 @pytest.fixture
@@ -32,7 +34,7 @@ def test_the_example_has_the_reviews_studies_reports_and_models(review, evaluati
     assert (review.slug, review.example) == ("depression-relapse", "depression-relapse")
     assert "10.1002/14651858.CD013491.pub2" in review.source
     assert all(text for _, text in review.picots())
-    assert (review.studies.count(), review.reports.count(), review.prediction_models.count()) == (11, 12, 10)
+    assert (review.studies.count(), review.reports.count(), review.prediction_models.count()) == (11, 50, 10)
     assert Counter(kind for _, kind in evaluations) == {"development": 10, "validation": 4}
     assert evaluations["Van Loo 2020", "validation"].model_id == evaluations["Van Loo 2018", "development"].model_id
     data = agreed_data(review)
@@ -111,3 +113,21 @@ def test_a_second_lead_gets_a_copy_of_their_own(review):
     other = add_relapse_review(person("Other"))
     assert other.slug != review.slug
     assert other.studies.count() == review.studies.count()
+
+
+def test_its_diagram_has_the_published_counts(review):
+    flow = flow_of(review)
+    (arm,) = flow.arms
+    assert [*arm.sources.values(), arm.duplicates, arm.screened, arm.assessed] == [7964, 1, 2599, 5366, 50]
+    assert arm.reasons == {"Wrong study design": 30, "Wrong population": 7}
+    assert (arm.awaiting, flow.reports, flow.studies) == (1, 12, 11)
+    assert (arm.records_waiting, arm.reports_waiting, flow.by_hand.sought, flow.warnings) == (0, 0, 0, [])
+
+
+def test_its_excluded_and_awaiting_studies_are_listed_as_imported(review):
+    excluded = {each.label: each for each in set_aside.excluded(review).reports}
+    assert len(excluded) == 37
+    assert {each.how for each in excluded.values()} == {"Imported"}
+    assert "NESDA" in excluded["Hardeveld 2013a"].citation
+    assert excluded["Chekroud 2016"][2:4] == ("Wrong population", "Participants were not in remission.")
+    assert [each.label for each in set_aside.awaiting(review).reports] == ["Trivedi 2016"]

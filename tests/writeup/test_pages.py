@@ -8,7 +8,7 @@ from writeup.catalogue import EXPORTS
 from writeup.views import PREVIEW_STUDIES
 
 TABLES = "/r/trial-run/tables/"
-PAGES = ["", *(f"{name}/" for name in EXPORTS)]
+PAGES = ["", *(f"{name}/" for name, export in EXPORTS.items() if not export.read)]
 FILES = [f"{export.name}.{format.extension}" for export in EXPORTS.values() for format in export.formats]
 
 

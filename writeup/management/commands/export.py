@@ -8,7 +8,7 @@ from exports.saving import Unwritable, save
 from reviews.commands import DatabaseCommand
 from reviews.models import Review, User
 from reviews.refusal import Refused
-from writeup.catalogue import DATA, EXPORTS, Export, agreed_file, own_file
+from writeup.catalogue import DATA, EXPORTS, Export, own_file, review_file
 
 
 class _HelpFormatter(DjangoHelpFormatter, RawDescriptionHelpFormatter):
@@ -16,7 +16,7 @@ class _HelpFormatter(DjangoHelpFormatter, RawDescriptionHelpFormatter):
 
 
 class Command(DatabaseCommand):
-    help = "Writes one of a review's tables, from its agreed answers."
+    help = "Writes one of a review's tables or figures."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("review", metavar="REVIEW", help="the review's short name, as in its address")
@@ -25,7 +25,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--reviewer", metavar="EMAIL", help="with data: this person's own revealed answers")
         parser.formatter_class = _HelpFormatter
         parser.epilog = "tables:\n" + "\n".join(
-            f"  {export.name:<23}{export.title} ({_extensions(export)})" for export in EXPORTS.values()
+            f"  {export.name:<25}{export.title} ({_extensions(export)})" for export in EXPORTS.values()
         )
 
     def handle(self, *, review: str, table: str, output: Path, reviewer: str | None, **options: Any) -> None:
@@ -39,7 +39,7 @@ class Command(DatabaseCommand):
             raise Refused("--reviewer works only with the table called data.")
         found = _review(review)
         if reviewer is None:
-            file = agreed_file(found, export, format)
+            file = review_file(found, export, format)
         else:
             file = own_file(found, _member(found, reviewer), format)
         try:
@@ -51,7 +51,7 @@ class Command(DatabaseCommand):
         self.stdout.write(f"Wrote {output}")
 
 
-def _extensions(export: Export) -> str:
+def _extensions(export: Export[Any]) -> str:
     *others, last = (f".{format.extension}" for format in export.formats)
     return f"{', '.join(others)} or {last}"
 

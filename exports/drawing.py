@@ -1,0 +1,102 @@
+"""A diagram of boxes, arrows and text, in points from its top left corner. It needs no drawing library."""
+
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+from unicodedata import east_asian_width
+
+from exports.text import as_text
+
+T = TypeVar("T")
+Point = tuple[float, float]
+
+FONT_SIZE, LEADING = 9, 11.5
+
+
+@dataclass(frozen=True)
+class Rectangle:
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: str = ""  # One with no fill has an outline.
+    is_dashed: bool = False
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> float:
+        return self.x + self.width / 2
+
+    @property
+    def middle(self) -> float:
+        return self.y + self.height / 2
+
+
+@dataclass(frozen=True)
+class Text(Generic[T]):
+    x: float
+    y: float  # Of its baseline.
+    words: str
+    is_title: bool = False  # Bold, and centred on its place.
+    is_upright: bool = False  # It reads upwards.
+    about: T | None = None
+
+
+@dataclass(frozen=True)
+class Arrow:
+    points: tuple[Point, ...]  # Each stretch is level or plumb.
+
+    def _back(self, along: float, across: float = 0) -> Point:
+        (x0, y0), (x, y) = self.points[-2:]
+        dx, dy = (x > x0) - (x < x0), (y > y0) - (y < y0)
+        return x - along * dx + across * dy, y - along * dy + across * dx
+
+    @property
+    def shaft(self) -> list[Point]:
+        return [*self.points[:-1], self._back(4)]
+
+    @property
+    def head(self) -> list[Point]:
+        return [self.points[-1], self._back(6, 2.6), self._back(6, -2.6)]
+
+
+@dataclass
+class Drawing(Generic[T]):
+    title: str
+    width: float = 0
+    height: float = 0
+    rectangles: list[Rectangle] = field(default_factory=list)
+    arrows: list[Arrow] = field(default_factory=list)
+    texts: list[Text[T]] = field(default_factory=list)
+
+
+def _ems(letter: str) -> float:
+    if letter in "mwMW@%—" or east_asian_width(letter) in "WF":
+        return 1
+    if letter in " \u00a0fijlrtI.,:;'’()-/":
+        return 0.35
+    return 0.78 if letter.isupper() or not (letter.isascii() and letter.isalnum()) else 0.62
+
+
+def text_width(text: str) -> float:
+    """Generous, since the reader's font is not known: about that of DejaVu Sans, the widest that may stand in."""
+    return FONT_SIZE * sum(map(_ems, text))
+
+
+def wrapped(text: str, width: float, hanging: float = 0) -> list[str]:
+    """Later rows are narrower by `hanging`. A word is broken only if it is wider than a row."""
+    rows = [""]
+    for word in as_text(text).split(" "):
+        if rows[-1] and text_width(f"{rows[-1]} {word}") > width - hanging * bool(rows[1:]):
+            rows.append("")
+        for letter in f" {word}" if rows[-1] else word:
+            if text_width(rows[-1] + letter) > width - hanging * bool(rows[1:]):
+                rows.append("")
+            rows[-1] += letter
+    return rows

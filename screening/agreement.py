@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 
 from consensus.agreement_statistics import Agreement, agreement
 from reviews.models import Review
-from screening.blinding import visible_votes
-from screening.models import Case, Seat
+from screening.blinding import blind_votes
+from screening.models import Case
 from screening.rules import Ballot, Choice, Stage
 
 WAYS = (Case.How.DISCUSSED, Case.How.THIRD, Case.How.LEAD, Case.How.EITHER)
@@ -43,12 +43,6 @@ def agreement_of(review: Review) -> list[StageAgreement]:
         settled = {way: conflicts[way] for way in WAYS}
         found.append(StageAgreement(compared.overall, compared.pairs, stage, settled, conflicts[""]))
     return found
-
-
-def blind_votes(cases: QuerySet[Case]) -> QuerySet[Seat]:
-    """A vote that was taken back after the reveal was still cast blind, and everyone has seen it."""
-    taken_back = Seat.objects.filter(case__is_revealed=True, voted_at=None)
-    return (visible_votes(None) | taken_back).filter(case__in=cases).exclude(blind_choice="")
 
 
 def differ(choices: Iterable[str]) -> bool:

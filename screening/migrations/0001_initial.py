@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
                 ('ranks', models.BooleanField(default=False, verbose_name='likely includes first')),
                 ('scheme', models.CharField(choices=[('any', 'Any two'), ('pairs', 'Fixed pairs'), ('anchor', 'One person on everything'), ('even', 'Everyone with everyone')], default='any', max_length=10)),
                 ('teams', models.JSONField(default=list, help_text='`dealing.Team`s. With any two: who may screen, or none for all.')),
-                ('dealt', models.JSONField(default=list, help_text='How many records each team has been dealt under this plan.')),
+                ('dealt', models.JSONField(default=list, help_text='What each team and person has been dealt under this plan.')),
                 ('review', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='screening_plans', to='reviews.review')),
                 ('third', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],

@@ -70,7 +70,7 @@ class Plan(models.Model):
 
     scheme = models.CharField(max_length=10, choices=Scheme, default=Scheme.ANY)
     teams = models.JSONField(default=list, help_text="`dealing.Team`s. With any two: who may screen, or none for all.")
-    dealt = models.JSONField(default=list, help_text="How many records each team has been dealt under this plan.")
+    dealt = models.JSONField(default=list, help_text="What each team and person has been dealt under this plan.")
     third = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     class Meta:

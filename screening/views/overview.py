@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from references.models import Doubt
 from reviews.access import ReviewRequest, for_members
 from reviews.models import Member, Review
+from screening.assigning import count_stranded
 from screening.models import Plan
 from screening.progress import StageProgress, left_for, loads, stages_of, waiting_for
 
@@ -17,7 +18,6 @@ def _stage(progress: StageProgress, member: Member, members: list[Member]) -> di
     plan, held = progress.plan, loads(progress.plan)
     people = [(each, *held[each.user_id]) for each in members if each.user_id in held]
     is_any = plan.scheme == Plan.Scheme.ANY
-    gone = sum(seats - voted for each, voted, seats in people if each.retired_at or not each.can_work)
     return {
         "progress": progress,
         "plan": plan,
@@ -25,7 +25,7 @@ def _stage(progress: StageProgress, member: Member, members: list[Member]) -> di
         "people": people,
         "is_any": is_any,
         "has_voted": held.get(member.user_id, (0, 0))[0],
-        "stuck": 0 if is_any else gone + held.get(None, (0, 0))[1],
+        "stuck": count_stranded(plan),
     }
 
 
@@ -39,6 +39,5 @@ def overview(request: ReviewRequest, review: Review) -> HttpResponse:
         "stages": [_stage(each, request.member, members) for each in stages],
         "to_settle": waiting_for(request.member).count(),
         "doubts": Doubt.objects.of(review).open().count(),
-        "workers": sum(each.can_work and not each.retired_at for each in members),
     }
     return render(request, "screening/overview.html", context)

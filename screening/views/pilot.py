@@ -13,7 +13,8 @@ from reviews.access import ReviewRequest, for_leads, for_members
 from reviews.models import Review
 from reviews.posting import posted
 from reviews.refusal import Refused
-from screening.agreement import blind_votes, compare, differ
+from screening.agreement import compare, differ
+from screening.blinding import blind_votes
 from screening.models import Case, Plan, Seat
 from screening.piloting import Pilot, end_pilot, pilots_of, start_pilot, unfinished, untouched
 from screening.plan_forms import PilotForm

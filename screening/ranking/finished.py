@@ -1,6 +1,7 @@
 """Reading a finished screening from a spreadsheet."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,9 +68,13 @@ def _record(row: Row, columns: list[int]) -> Screened:
     record_id, title, abstract, decision = (row.cells[at].strip() for at in columns)
     if not record_id:
         raise Unreadable(f"Row {row.number} has no record_id.")
-    if number := re.fullmatch(r"([01])([.,]0*)?", decision):
-        return Screened(record_id, title, abstract, number[1] == "1")
-    if decision.casefold() not in _DECISIONS:
-        found = f"“{decision[:40]}”" if decision else "empty"
-        raise Unreadable(f"Row {row.number}: “included” is {found}. Every record needs 1 or 0, or yes or no.")
-    return Screened(record_id, title, abstract, _DECISIONS[decision.casefold()])
+    return Screened(record_id, title, abstract, _is_included(decision, row))
+
+
+def _is_included(decision: str, row: Row) -> bool:
+    with suppress(KeyError):
+        return _DECISIONS[decision.casefold()]
+    with suppress(KeyError, ValueError):
+        return {1.0: True, 0.0: False}[float(decision.replace(",", "."))]
+    found = f"“{decision[:40]}”" if decision else "empty"
+    raise Unreadable(f"Row {row.number}: “included” is {found}. Every record needs 1 or 0, or yes or no.")

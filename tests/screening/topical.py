@@ -15,6 +15,4 @@ def is_model(number):
 
 def text(number):
     rng, topic = random.Random(number), MODELS if is_model(number) else OTHERS
-    return Text(
-        f"{' '.join(rng.sample(topic, 2))} {words(rng, 5)}", f"{' '.join(rng.sample(topic, 4))} {words(rng, 9)}"
-    )
+    return Text(*(" ".join([*rng.sample(topic, count), words(rng, 2 * count + 1)]) for count in (2, 4)))

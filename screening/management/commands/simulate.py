@@ -43,9 +43,7 @@ class Command(BaseCommand):
         included = [each.included for each in order]
         read = read_to_find(included)
         self.stdout.write(f"Wrote {len(order):,} records to {output}")
-        self.stdout.write(
-            f"95% of the {sum(included):,} included were in the first {read:,} ({read / len(order):.1%})."
-        )
+        self.stdout.write(f"95% of {sum(included):,} includes were in the first {read:,} ({read / len(order):.1%}).")
 
 
 def _read(file: Path) -> list[Screened]:

@@ -27,7 +27,10 @@ def to_figure_file(draw: Callable[[Figure], None], extension: str, *, title: str
     installed = font_manager.get_font_names()
     fonts = [name for name in _FONTS if name in installed]
     # An SVG is drawn with its reader's fonts, and the generic family names them all there.
-    style = _STYLE | {"font.sans-serif": list(_FONTS), "font.family": "sans-serif" if extension == "svg" else fonts}
+    style: dict[Any, Any] = _STYLE | {
+        "font.sans-serif": list(_FONTS),
+        "font.family": "sans-serif" if extension == "svg" else fonts,
+    }
     output = io.BytesIO()
     with _drawing, rc_context(style):
         figure = Figure()

@@ -99,7 +99,7 @@ class FlowForm(forms.Form):
             return None
         main, other = (
             TypedArm(
-                sources=[(kind, *each) for kind in kinds for each in given[f"{arm}-{kind}"]],
+                sources=[(kind, name, count) for kind in kinds for name, count in given[f"{arm}-{kind}"]],
                 reasons=given[f"{arm}-reasons"] or [],
                 **{box.value: given[f"{arm}-{box}"] or 0 for box in (*_FIRST, *_SECOND)},
             )

@@ -55,7 +55,7 @@ def add_screening(review: Review, path: Path, lead: User) -> None:
         Arm.DATABASE: [*map(_included, review.reports.exclude(pk__in=cited).order_by("pk")), *data.set_aside],
         Arm.OTHER: [*map(_included, cited)],
     }
-    full_texts = {}
+    full_texts: dict[int, _FullText] = {}
     for arm, source, _ in data.sources:
         records = _store(review, arm, source, [each.entry for each in by_arm[arm]], lead)
         full_texts |= dict(zip(records, by_arm[arm], strict=True))

@@ -20,7 +20,7 @@ from reviews.refusal import Refused
 
 def _check_unused(search: Search) -> None:
     if count := follower().count_voted_on(search.records.all()):
-        raise Refused(f"{search} cannot be undone, since there are votes on {count:,} of its records.")
+        raise Refused(f"{search} cannot be undone, since there are votes or work on {count:,} of its records.")
 
 
 @transaction.atomic

@@ -17,9 +17,11 @@ from screening.voting import add_step
 
 
 def count_voted_on(records: QuerySet[Record]) -> int:
-    """With a vote or a decision made here, even one that was taken back."""
+    """With a vote or a decision made here, even one that was taken back, or with work on their study."""
     steps = Step.objects.filter(case__record__in=records).exclude(kind=Step.Kind.IMPORT)
-    return steps.values("case__record").distinct().count()
+    included = Case.objects.filter(record__in=records, report__studies__isnull=False)
+    worked_on = {case.record_id for case in included if has_been_worked_on(case)}
+    return len(worked_on.union(steps.values_list("case__record", flat=True).distinct().order_by()))
 
 
 def furthest(records: Collection[int]) -> list[int]:

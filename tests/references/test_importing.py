@@ -98,7 +98,7 @@ def test_undoing_an_import_hands_its_groups_to_the_other_searches_and_takes_its_
 def test_an_import_cannot_be_undone_after_a_vote(cast):
     search = add_search(cast, [fictional(1)])
     vote(cast, cases_at(cast)[0], cast.ann, "exclude")
-    with pytest.raises(Refused, match="votes on 1 of its records"):
+    with pytest.raises(Refused, match="votes or work on 1 of its records"):
         start_undo(search, by=cast.lead)
 
 

@@ -63,7 +63,7 @@ def test_a_newcomer_is_offered_the_examples_until_they_have_them(db, django_capt
     home = client.get(job_page, follow=True)
     assert Review.objects.count() == 2
     assert "Add the example" not in home.text
-    assert home.context["first"].step.title == "Fill in CHARMS for Alder 2021 (fictional)"
+    assert home.context["first"].step.title == "Screen the titles and abstracts"
 
     finished = page(newcomer, "overview", Review.objects.get(example="depression-relapse"))
     assert "An example: your own copy" in finished.text

@@ -32,13 +32,14 @@ def keep_ranked(plan: Plan, person: User) -> None:
     if not plan.ranks or plan.stage != Stage.ABSTRACTS:
         return
     ranking, _ = Ranking.objects.select_for_update().defer("cases").get_or_create(plan=plan, reviewer=person)
+    if ranking.job_id:
+        is_recent = ranking.asked_at and timezone.now() - ranking.asked_at < RETRY_AFTER
+        last = Job.objects.filter(pk=ranking.job_id)
+        if is_recent or last.filter(state__in=Job.UNFINISHED).exists():
+            return
+        last.delete()  # It failed. One that succeeds removes itself.
     if not _is_due(plan, ranking):
         return
-    if ranking.job:
-        is_recent = ranking.asked_at and timezone.now() - ranking.asked_at < RETRY_AFTER
-        if ranking.job.state in Job.UNFINISHED or is_recent:
-            return
-        ranking.job.delete()  # It failed. One that succeeds removes itself.
     # Not `start_job`: naming the function keeps NumPy out of the web process, and no vote waits for the broker.
     job = Job.objects.create(
         user=person,
@@ -56,8 +57,10 @@ def _is_due(plan: Plan, ranking: Ranking) -> bool:
         return True
     seats = plan.seats.filter(reviewer=ranking.reviewer_id).values("pk")
     since = seats.filter(voted_at__gt=ranking.learned_at).count()
+    if not since:
+        return False
     learned = seats.filter(voted_at__lte=ranking.learned_at)[: LONGEST_STEP * VOTES_PER_STEP]
-    return since > 0 and since >= votes_before_refit(learned.count())
+    return since >= votes_before_refit(learned.count())
 
 
 def _send(job: int) -> None:

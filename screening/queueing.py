@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from reviews.locking import lock
@@ -15,7 +15,7 @@ from screening.voting import may_take_seats
 
 # Where any two screen, a record that is on someone's screen is theirs for this long.
 CLAIM = timedelta(minutes=15)
-RANKED_AT_ONCE = 100
+RANKED_AT_FIRST = 25  # A fresh order has an open seat near its top.
 
 
 def own_seats(plan: Plan, person: User) -> QuerySet[Seat]:
@@ -64,13 +64,14 @@ def _in_order(plan: Plan, person: User, count: int, held: Collection[int]) -> It
         return list(seats.exclude(case__in=held).order_by("turn", "pk").values_list("pk", "case")[: 2 * count])
 
     own, free = own_seats(plan, person), free_seats(plan, person)
-    mine = first(own)
     if plan.ranks:
         yield first(own.filter(turn=0))
         ranked = [each for each in ranked_cases(plan, person) if each not in held]
-        for start in range(0, len(ranked), RANKED_AT_ONCE):
-            yield _open_among(plan, person, ranked[start : start + RANKED_AT_ONCE])
-    yield mine
+        size = RANKED_AT_FIRST
+        while ranked:
+            yield _open_among(plan, person, ranked[:size])
+            ranked, size = ranked[size:], 4 * size
+    yield first(own)
     # From where they left off, so as not to pass again over all that only waits for a partner.
     latest = plan.seats.filter(reviewer=person).exclude(voted_at=None).order_by("-voted_at").values_list("pk").first()
     yield first(free.filter(turn=1, pk__gt=latest[0] if latest else 0))
@@ -79,7 +80,8 @@ def _in_order(plan: Plan, person: User, count: int, held: Collection[int]) -> It
 
 
 def _open_among(plan: Plan, person: User, cases: list[int]) -> list[tuple[int, int]]:
-    rows = list(Seat.objects.filter(case__in=cases).values_list("pk", "case", "reviewer", "voted_at"))
+    is_cast = Q(voted_at__isnull=False)  # Not the time, which is slow to parse.
+    rows = list(Seat.objects.filter(case__in=cases).values_list("pk", "case", "reviewer", is_cast))
     seats = {case: pk for pk, case, who, _ in rows if who is None} if may_take_seats(plan, person) else {}
-    seats |= {case: 0 if voted_at else pk for pk, case, who, voted_at in rows if who == person.pk}
+    seats |= {case: 0 if has_vote else pk for pk, case, who, has_vote in rows if who == person.pk}
     return [(seats[case], case) for case in cases if seats.get(case)]

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from django.db import transaction
 from django.utils import timezone
+from threadpoolctl import threadpool_limits
 
 from reviews.bulk import batches
 from reviews.locking import lock
@@ -29,7 +30,8 @@ def learn(job: Job, *, plan_id: int) -> str:
     with transaction.atomic():
         lock(plan.review)  # So that no vote from before this moment is still to be committed.
         began = timezone.now()
-    order = _order(plan, job.user)
+    with threadpool_limits(1):  # The other cores are for the pages.
+        order = _order(plan, job.user)
     with transaction.atomic():
         lock(plan.review)
         plan.rankings.filter(job=job).update(cases=order, learned_at=began, job=None)

@@ -18,7 +18,7 @@ TOPICS = 60
 
 MOST_TERMS = 200_000
 TOPIC_SAMPLE = 4000  # Records.
-_AT_ONCE = 500
+_AT_ONCE = 100
 
 
 class Features:
@@ -33,6 +33,7 @@ class Features:
         self._columns = np.sort(shared[np.argsort(-holders[shared], kind="stable")[:MOST_TERMS]])
         size = sum(each.shape[0] for each in chunks)
         self._rarity = 1 + np.log((1 + size) / (1 + holders[self._columns]))
+        del holders
         for at, chunk in enumerate(chunks):
             chunks[at] = self._weighted(chunk)
         self.terms = sparse.vstack(chunks, format="csr")
@@ -45,7 +46,7 @@ class Features:
 
     def _weighted(self, counts: sparse.csr_array) -> sparse.csr_array:
         """Each kind of term is scaled on its own, so that a long abstract does not drown its title."""
-        terms = counts[:, self._columns]
+        terms = self._known(counts)
         weights = (1 + np.log(terms.data)) * self._rarity[terms.indices]
         kinds = self._columns[terms.indices] >> BITS
         groups = np.repeat(np.arange(terms.shape[0]), np.diff(terms.indptr)) * len(KINDS) + kinds
@@ -53,6 +54,13 @@ class Features:
         weights *= np.sqrt(shares[kinds] / np.bincount(groups, weights**2)[groups])
         parts = weights.astype(np.float32), terms.indices.astype(np.int32), terms.indptr.astype(np.int32)
         return sparse.csr_array(parts, shape=terms.shape)
+
+    def _known(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """`counts[:, self._columns]`, for which SciPy would make an array with a place for every hash."""
+        places = np.searchsorted(self._columns, counts.indices)
+        kept = np.flatnonzero(np.append(self._columns, -1)[places] == counts.indices)
+        parts = counts.data[kept], places[kept], np.searchsorted(kept, counts.indptr)
+        return sparse.csr_array(parts, shape=(counts.shape[0], len(self._columns)))
 
 
 def _topics(terms: sparse.csr_array) -> Floats:
@@ -65,10 +73,14 @@ def _topics(terms: sparse.csr_array) -> Floats:
     sample = terms[np.sort(random.permutation(terms.shape[0])[:TOPIC_SAMPLE])]
     basis = random.standard_normal((sample.shape[0], TOPICS + 10), np.float32)
     for _ in range(4):
-        basis = np.linalg.qr(sample @ (sample.T @ basis))[0]
-    directions = sample.T @ basis
-    values, vectors = np.linalg.eigh(directions.T @ directions)
+        basis = np.linalg.qr(_through_terms(sample, sample, basis))[0]
+    values, vectors = np.linalg.eigh(basis.T @ _through_terms(sample, sample, basis))
     leading = np.flatnonzero(values > 1e-4)[-TOPICS:]
-    topics: Floats = (terms @ directions) @ (vectors[:, leading] / np.sqrt(values[leading]))
+    topics: Floats = _through_terms(terms, sample, basis) @ (vectors[:, leading] / np.sqrt(values[leading]))
     topics *= TOPIC_SHARE**0.5 / np.linalg.norm(topics, axis=1, keepdims=True).clip(1e-6)
     return topics
+
+
+def _through_terms(terms: sparse.csr_array, sample: sparse.csr_array, basis: Floats) -> Floats:
+    """`terms @ sample.T @ basis`, a few columns at a time, since what lies between has a row for every term."""
+    return np.hstack([terms @ (sample.T @ part) for part in np.array_split(basis, 5, axis=1)])

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from django.core.management.base import CommandParser
+from threadpoolctl import threadpool_limits
 
 from exports.csv_writer import guarded
 from exports.saving import Unwritable, save
@@ -69,5 +70,6 @@ def _replayed(records: list[Screened], start: list[int]) -> list[Screened]:
     from screening.ranking.ordering import replay
     from screening.ranking.terms import Text
 
-    features = Features(Text(each.title, each.abstract) for each in records)
-    return [records[row] for row in replay(features, [each.included for each in records], start)]
+    with threadpool_limits(1):  # As in the worker. More threads only wait for each other.
+        features = Features(Text(each.title, each.abstract) for each in records)
+        return [records[row] for row in replay(features, [each.included for each in records], start)]

@@ -1,6 +1,7 @@
 """When each person's order of reading is learned. The pages' side: `screening.training` is the worker's."""
 
 import logging
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -64,6 +65,7 @@ def _is_due(plan: Plan, ranking: Ranking) -> bool:
 
 
 def _send(job: int) -> None:
+    time.sleep(0.01)  # The vote's reply leaves first, since the two threads share an interpreter.
     try:
         import_string(settings.JOB_TASK).delay(job)
     except Exception:

@@ -1,14 +1,15 @@
 """From decisions to an order of reading."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
 from screening.ranking.features import Features, Floats
 from screening.ranking.schedule import votes_before_refit
+
+Doubles = NDArray[np.float64]
 
 PENALTY = 4.0
 
@@ -43,11 +44,25 @@ def _scores(features: Features, labels: Mapping[int, bool]) -> Floats:
     ridge = PENALTY * weights.mean() / weights
     terms, topics = features.terms[rows], features.topics[rows]
 
-    def predict(duals: NDArray[np.float64], their_terms: sparse.csr_array, their_topics: Floats) -> Floats:
+    def predict(duals: Doubles, their_terms: sparse.csr_array, their_topics: Floats) -> Floats:
         single = duals.astype(np.float32)  # Otherwise the matrices would be copied to match.
         scores: Floats = their_terms @ (terms.T @ single) + their_topics @ (topics.T @ single) + single.sum()
         return scores
 
-    system = LinearOperator((len(rows),) * 2, lambda duals: predict(duals, terms, topics) + ridge * duals, dtype=float)
-    duals, _ = cg(system, np.where(included, 1.0, -1.0), rtol=1e-3, maxiter=100, M=sparse.diags_array(1 / (1 + ridge)))
+    duals = _solve(
+        lambda duals: predict(duals, terms, topics) + ridge * duals, np.where(included, 1.0, -1.0), 1 + ridge
+    )
     return predict(duals, features.terms, features.topics)
+
+
+def _solve(times: Callable[[Doubles], Doubles], target: Doubles, diagonal: Doubles) -> Doubles:
+    """Preconditioned conjugate gradients. SciPy's would load a second BLAS, and 9 MiB, into the worker."""
+    solution, residual, direction = np.zeros_like(target), target, target / diagonal
+    for _ in range(100):
+        if residual @ residual < 1e-6 * (target @ target):
+            break
+        change, size = times(direction), residual @ (residual / diagonal)
+        step = size / (direction @ change)
+        solution, residual = solution + step * direction, residual - step * change
+        direction = residual / diagonal + residual @ (residual / diagonal) / size * direction
+    return solution

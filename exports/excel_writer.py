@@ -15,6 +15,7 @@ from xlsxwriter.utility import cell_autofit_width
 
 from exports.table import Cell, Heading, Plain, Table, as_cell
 from exports.text import MOST_DECIMALS, as_text
+from exports.widths import prose_widths
 
 TONES = {"low": "#a8e0cd", "unclear": "#fbf3b0", "high": "#f2a477"}  # As in static/concord/site.css.
 
@@ -36,6 +37,7 @@ Call = tuple[Callable[..., object], tuple[object, ...]]  # A worksheet's method,
 Style = tuple[tuple[str, Any], ...]
 _BODY: Style = (("text_wrap", True), ("valign", "vcenter"), ("border", 1), ("border_color", "#c5c9d6"))
 _CENTRED: Style = (("align", "center"),)
+_PROSE: Style = (("align", "left"), ("valign", "top"))
 _HEADER: Style = (("bold", True), ("bg_color", "#e2e4ec"))
 _MAJOR: Style = (("bold", True), ("bg_color", "#f1f2f7"), ("valign", "vcenter"))
 _MINOR: Style = (("italic", True), ("valign", "vcenter"))
@@ -150,7 +152,7 @@ def _write_tidy(workbook: Any, table: Table) -> None:
 
 def _write_for_print(workbook: Any, table: Table) -> None:
     sheet = _Sheet(workbook, table.name, table.title)
-    widths = _column_widths(table)
+    widths = prose_widths(table) if table.prose else _column_widths(table)
     breaks = _page_breaks(table.head[0], widths)
     sheet.page.hide_gridlines(2)
     for column, width in enumerate(widths):
@@ -163,7 +165,7 @@ def _write_for_print(workbook: Any, table: Table) -> None:
             sheet.set_lines(number, 1)
         else:
             cells = _split_at(breaks, map(as_cell, row))
-            _write_row(sheet, number, cells, widths, _HEADER if number < len(table.head) else ())
+            _write_row(sheet, number, cells, widths, _HEADER if number < len(table.head) else (), table.prose)
 
     sheet.page.freeze_panes(len(table.head), 1)
     sheet.page.repeat_rows(0, len(table.head) - 1)
@@ -185,10 +187,12 @@ def _write_for_print(workbook: Any, table: Table) -> None:
         sheet.write_notes(below, [table.key, *notes], widths)
 
 
-def _write_row(sheet: _Sheet, row: int, cells: Iterable[Cell], widths: Sequence[int], extra: Style) -> None:
+def _write_row(
+    sheet: _Sheet, row: int, cells: Iterable[Cell], widths: Sequence[int], extra: Style, is_prose: bool
+) -> None:
     column, lines = 0, 1
     for cell in cells:
-        style = _BODY + extra + (_CENTRED if column else ())
+        style = _BODY + extra + (_PROSE if is_prose else _CENTRED if column else ())
         if cell.strong:
             style += (("bold", True),)
         if cell.tone:

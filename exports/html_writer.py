@@ -11,8 +11,9 @@ def to_html(table: Table) -> str:
     head = "".join("<tr>" + "".join(map(_header, row)) + "</tr>" for row in table.head)
     body = "".join(_heading(row, table.width) if isinstance(row, Heading) else _row(row) for row in table.rows)
     notes = "".join(f"<li>{_text(str(note))}</li>" for note in (table.key, *table.notes) if note)
+    style = " sheet-tidy" if table.tidy else " sheet-prose" if table.prose else ""
     return (
-        f'<div class="sheet{" sheet-tidy" if table.tidy else ""}" role="region" aria-label="{title}" tabindex="0">'
+        f'<div class="sheet{style}" role="region" aria-label="{title}" tabindex="0">'
         f'<table><caption class="visually-hidden">{title}</caption><thead>{head}</thead><tbody>{body}</tbody></table>'
         "</div>" + (f'<ul class="sheet-notes">{notes}</ul>' if notes else "")
     )

@@ -42,6 +42,7 @@ class Table:
     rows: Sequence[Row | Heading]  # The first cell of each row names it.
     key: str = ""  # Explains abbreviations. Short enough to repeat on every printed page.
     notes: Sequence[Note] = ()
+    prose: bool = False  # Its cells are read, not scanned: aligned left, in columns as wide as their text needs.
     tidy: bool = False  # For programs, not for print: one header row, then plain values and nothing else.
 
     @property

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 Data = TypeVar("Data")
 PREVIEW_ROWS = 8
-_STYLES = ("site", "tables", "citations")
+_STYLES = ("site", "tables")
 
 
 class Format(NamedTuple):

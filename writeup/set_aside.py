@@ -74,7 +74,7 @@ def awaiting(review: Review) -> Listing:
 
 def _table(name: str, title: str, why: str, listing: Listing) -> Table:
     head = [Cell(each) for each in ("Study", "Citation", why, "Note", "Decided")]
-    return Table(name, title, [head], listing.reports, notes=listing.notes)
+    return Table(name, title, [head], listing.reports, notes=listing.notes, prose=True)
 
 
 def excluded_table(listing: Listing) -> Table:

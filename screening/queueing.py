@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from reviews.locking import lock
@@ -80,7 +80,7 @@ def _in_order(plan: Plan, person: User, count: int, held: Collection[int]) -> It
 
 
 def _open_among(plan: Plan, person: User, cases: list[int]) -> list[tuple[int, int]]:
-    is_cast = Q(voted_at__isnull=False)  # Not the time, which is slow to parse.
+    is_cast = ExpressionWrapper(Q(voted_at__isnull=False), BooleanField())  # Not the time, which is slow to parse.
     rows = list(Seat.objects.filter(case__in=cases).values_list("pk", "case", "reviewer", is_cast))
     seats = {case: pk for pk, case, who, _ in rows if who is None} if may_take_seats(plan, person) else {}
     seats |= {case: 0 if has_vote else pk for pk, case, who, has_vote in rows if who == person.pk}

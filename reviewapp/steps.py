@@ -7,6 +7,7 @@ from django.urls import reverse
 from consensus.progress import Stage, StudyProgress, Task, tasks_for
 from reviewapp.standing import Work, work_of
 from reviews.models import Member, Review
+from screening.assigning import count_stranded
 from screening.progress import StageProgress, left_for, waiting_for
 
 # On the scale of `Task.urgency`.
@@ -55,6 +56,9 @@ def screening_steps(member: Member, stages: list[StageProgress]) -> list[Step]:
         title, text = f"Settle {_counted(count, 'conflict', 'conflicts')}", "The votes on these records differ."
         steps.append(Step(title, text, "Settle", _link("screening:conflicts", review), urgency=SETTLING))
     for plan in (each.plan for each in stages if each.waiting):
+        if member.is_lead and (count := count_stranded(plan)):
+            title, url = f"Find someone for {_counted(count, 'vote', 'votes')}", _link("screening:overview", review)
+            steps.append(Step(title, f"{plan}: nobody in the team can cast these.", "See why", url))
         if left := left_for(plan, member):
             url = reverse("screening:screen", args=[review.slug, plan.stage])
             text = "Your votes are saved as you go, and stay hidden until everyone has voted."

@@ -35,12 +35,14 @@ class Summary(Struct):
     outcomes: list[tuple[str, int]]
     left: list[tuple[str, int]]
     new_reasons: list[str]
+    disagreeing: list[int] = []  # The first records whose outcome here is not the file's.
 
 
 @dataclass
 class Effects:
     taken: defaultdict[Decision, list[int]] = field(default_factory=lambda: defaultdict(list))  # Of `locate`'s ids.
     left: Counter[Left] = field(default_factory=Counter)
+    disagreeing: list[int] = field(default_factory=list)
 
     @property
     def outcomes(self) -> list[tuple[str, int]]:
@@ -99,8 +101,10 @@ def effects_of(review: Review, stage: Stage, records: Sequence[int], decisions: 
             effects.left[Left.CONTRADICTORY if copies else Left.NO_DECISION] += 1
         elif standing := closed.get(record):
             effects.left[Left.SAME if standing == decision else Left.OTHER if standing[0] else Left.VOTED] += 1
+            effects.disagreeing += [record] if standing[0] and standing != decision else []
         elif record in abstracts and abstracts[record][0] != Choice.INCLUDE:
             effects.left[Left.ABSTRACT] += 1
+            effects.disagreeing += [record] if abstracts[record][0] else []
         else:
             effects.taken[decision].append(record)
     return effects
@@ -115,4 +119,5 @@ def summary_of(review: Review, records: Sequence[int], effects: Effects) -> Summ
         outcomes=effects.outcomes,
         left=[(why.value, count) for why, count in effects.left.most_common()],
         new_reasons=[each.reason for each in effects.taken if each.reason not in known],
+        disagreeing=effects.disagreeing[:200],
     )

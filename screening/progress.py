@@ -85,8 +85,10 @@ def waiting_for(member: Member) -> QuerySet[Case]:
         | ~Q(Exists(review.workers().filter(pk=OuterRef("plan__third"))))
         | Q(Exists(seats.filter(reviewer=OuterRef("plan__third"))))
     )
-    ours = Q(state=Case.State.CONFLICT) | (Q(state=Case.State.SIGNING) & ~Q(proposer=user.pk))
-    referred = Q(state=Case.State.REFERRED) | Q(how=Case.How.THIRD)
+    ours = ~Q(state=Case.State.SIGNING) | ~Q(proposer=user.pk)
+    voted = Seat.objects.filter(case=OuterRef(OuterRef("pk")), reviewer=OuterRef("pk"))
+    has_third = Q(Exists(review.workers().filter(~Exists(voted))))
+    referred = (Q(state=Case.State.REFERRED) | Q(how=Case.How.THIRD)) & has_third
     mine = (is_voter & ours & ~referred) | (~is_voter & is_third & referred)
     if member.is_lead:  # Those that were imported, or that a voter has left.
         mine |= (~Q(Exists(seats)) | Q(Exists(seats.exclude(reviewer__in=review.workers())))) & ~referred

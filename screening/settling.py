@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django.db import transaction
 
-from reviews.models import Member
+from reviews.models import Member, User
 from reviews.refusal import Refused
 from screening.blinding import visible_steps, visible_votes
 from screening.models import Case, Seat, Step
@@ -48,20 +48,21 @@ class Standing:
     def is_voter(self) -> bool:
         return self._can_act and any(each.reviewer_id == self.member.user_id for each in self.votes)
 
+    @cached_property
+    def thirds(self) -> list[User]:
+        """The one whom the plan names or, if that person voted or has left, everyone who did not vote."""
+        voters = [each.reviewer_id for each in self.votes]
+        free = [each for each in self.member.review.workers() if each.pk not in voters]
+        return [each for each in free if each.pk == self.case.plan.third_id] or free
+
     @property
     def is_third(self) -> bool:
-        """The one whom the plan names or, if that person voted or has left, anyone who did not vote."""
-        named = self.case.plan.third_id
-        if not self._can_act or self.is_voter:
-            return False
-        is_free = all(each.reviewer_id != named for each in self.votes)
-        return named == self.member.user_id or not (
-            is_free and self.member.review.workers().filter(pk=named or 0).exists()
-        )
+        return self._can_act and self.member.user in self.thirds
 
     @property
     def is_with_third(self) -> bool:
-        return self.case.state == Case.State.REFERRED or self.case.how == Case.How.THIRD
+        """Where nobody is left to be one, it goes back to the others, so that it is no dead end."""
+        return bool(self.thirds) and (self.case.state == Case.State.REFERRED or self.case.how == Case.How.THIRD)
 
     @property
     def role(self) -> str:
@@ -125,6 +126,8 @@ def refer(case_id: int, *, by: Member, revision: int, text: str) -> None:
     standing = _standing(by, case_id, revision)
     if not standing.is_voter or standing.case.state == Case.State.REFERRED:
         raise Refused("Only someone who voted on this record can refer it, and only once.")
+    if not standing.thirds:
+        raise Refused("Everyone in the team voted on this record, so there is no third reviewer. A lead can decide it.")
     if not text:
         raise Refused("Say why you are referring this.")
     add_step(standing.case, by.user, Step.Kind.REFER, text=text)

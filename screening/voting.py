@@ -71,18 +71,19 @@ def vote(review: Review, case_id: int, ballot: Ballot, *, by: User, note: str = 
 
 
 @transaction.atomic
-def take_back(review: Review, case_id: int, *, by: User) -> None:
-    """After the reveal, the blind vote stays on record, and is the one that agreement is measured on."""
+def take_back(review: Review, case_id: int, *, by: User) -> bool:
+    """Returns whether a partner could have seen it. The blind vote then stays on record, for measuring agreement."""
     case = locked_case(review, case_id)
     seats = list(case.seats.all())
     seat = next((each for each in seats if each.reviewer_id == by.pk and each.voted_at), None)
     if seat is None:
-        return
+        return False
     _check_changeable(case)
     add_step(case, by, Step.Kind.UNDO)
     seat.choice, seat.reason, seat.voted_at = "", None, None
     seat.save()
     tally(case, seats)
+    return case.is_revealed and len(seats) > 1
 
 
 def why_fixed(case: Case) -> str:
@@ -100,4 +101,4 @@ def why_fixed(case: Case) -> str:
 
 def _check_changeable(case: Case) -> None:
     if cause := why_fixed(case):
-        raise Refused(f"Your vote on {case} can no longer be changed, since {cause}. Open it to propose a correction.")
+        raise Refused(f"Your vote on {case} can no longer be changed, since {cause}. Open it from Your votes.")

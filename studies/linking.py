@@ -102,6 +102,8 @@ def split_report(study: Study, report: Report, *, by: User) -> Study:
     lock(study.review)
     if not study.reports.contains(report):
         raise Refused(f"That report no longer belongs to {study}.")
+    if not study.review.studies.included().filter(pk=study.pk).exists():
+        raise Refused(f"{study} is excluded. Include it again first, since a report that is split off is included.")
     if study.reports.count() == 1:
         raise Refused(f"That is the only report of {study}, so it is a study of its own already.")
     check_linkable(report)

@@ -86,6 +86,7 @@ def record(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
         "taken": [str(Record._meta.get_field(name).verbose_name) for name in kept.own or {}],  # type: ignore[union-attr]
         "page": page,
         "duplicates": [((kept, each), compare_entries(kept.original, each.original)) for each in page],
+        "cases": kept.cases.filter(is_active=True).select_related("plan"),
         "events": events_of(review, kept)[:20],
     }
     return render(request, "references/record.html", context)

@@ -79,18 +79,3 @@ def _settle(case: Case, member: Member) -> str:
         return ""
     settling.decide(case.pk, ballot, by=member, revision=standing.revision, text=text)
     return verb
-
-
-def return_referrals(review: Review) -> list[str]:
-    """Where the whole team voted, nobody is left to be third reviewer, so a partner takes the referral back."""
-    done = []
-    members = [each for each in review.members.current().select_related("user") if each.can_work]
-    for case in Case.objects.filter(plan__review=review, is_active=True, is_pilot=True, state=Case.State.REFERRED):
-        standings = [settling.Standing(case, each) for each in members]
-        partner = next((each for each in standings if each.member.user.is_fictional), None)
-        if partner and all(each.is_voter for each in standings):
-            settling.take_referral_back(case.pk, by=partner.member, revision=partner.revision)
-            text = "We all voted on this one, so there is no third reviewer. Propose an outcome, and I will sign it."
-            settling.comment(case.pk, by=partner.member, text=text)
-            done.append(f"{partner.member.user} handed {case} back, since everyone voted on it.")
-    return done

@@ -7,7 +7,7 @@ from consensus.outlining import People, add_evaluations, settle_dispute
 from consensus.progress import StudyProgress, Task, progress_of
 from consensus.reconciling import revision_of, sign_off
 from reviewapp.examples.partner_decisions import reconcile, rule
-from reviewapp.examples.partner_screening import return_referrals, screen_for_partners
+from reviewapp.examples.partner_screening import screen_for_partners
 from reviewapp.examples.partner_sheets import fill_in
 from reviewapp.standing import Work, work_of
 from reviews.locking import lock
@@ -32,7 +32,7 @@ def partners_tasks(studies: list[StudyProgress]) -> list[tuple[Task, Member]]:
 
 def take_turns(review: Review) -> list[str]:
     """Do the partners' tasks, and those that follow from them. Returns a sentence about each."""
-    done = [*return_referrals(review), *screen_for_partners(review)]
+    done = screen_for_partners(review)
     for _ in range(MOST_TASKS):
         with transaction.atomic():
             lock(review)

@@ -69,5 +69,7 @@ def remove(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     if member.user == request.user:
         messages.success(request, f"You have left “{review}”.")
         return redirect("home")
-    messages.success(request, f"{member.user} is removed. Their answers are kept. Replace them on any unfinished work.")
+    messages.success(
+        request, f"{member.user} is removed. Their answers are kept. The overview shows any work to hand over."
+    )
     return redirect("reviews:team", review.slug)

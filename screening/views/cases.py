@@ -34,13 +34,16 @@ def case(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     standing, stage, reasons = Standing(found, request.member), found.plan.kind, list(review.reasons.current())
     own = visible_votes(request.user).filter(case=found, reviewer=request.user).select_related("reason").first()
     criteria, waiting = Criteria.of(review), list(waiting_for(request.member).values_list("pk", flat=True))
+    has_seat = found.seats.filter(reviewer=request.user).exists()
+    studies = review.studies.filter(reports__cases=found) if found.outcome == Choice.INCLUDE else review.studies.none()
     context = {
+        "excluded_later": studies.exclude(excluded_at=None),
         "review": review,
         "criteria": criteria,
         "standing": standing,
         "seats": found.seats.order_by("pk").values("reviewer__name", "reviewer__email", "voted_at"),
         "own": own,
-        "can_vote": found.is_active and request.member.can_work and own and voting.why_fixed(found) == "",
+        "can_vote": found.is_active and request.member.can_work and has_seat and not voting.why_fixed(found),
         "votes": buttons(stage, stage.choices, reasons),
         "outcomes": buttons(stage, stage.outcomes, reasons),
         "suggested": _suggested(standing, reasons),

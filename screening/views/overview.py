@@ -12,6 +12,7 @@ from reviews.models import Member, Review
 from screening.assigning import count_stranded
 from screening.models import Plan
 from screening.progress import StageProgress, left_for, loads, stages_of, waiting_for
+from screening.rules import Choice
 
 
 def _stage(progress: StageProgress, member: Member, members: list[Member]) -> dict[str, Any]:
@@ -38,6 +39,10 @@ def overview(request: ReviewRequest, review: Review) -> HttpResponse:
         "is_empty": not any(each.total for each in stages),
         "stages": [_stage(each, request.member, members) for each in stages],
         "to_settle": waiting_for(request.member).count(),
+        "excluded_later": review.studies.filter(reports__cases__outcome=Choice.INCLUDE, reports__cases__is_active=True)
+        .exclude(excluded_at=None)
+        .distinct()
+        .count(),
         "doubts": Doubt.objects.of(review).open().count(),
     }
     return render(request, "screening/overview.html", context)

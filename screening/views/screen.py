@@ -12,7 +12,7 @@ from reviews.refusal import Refused
 from screening import voting
 from screening.forms import TurnForm
 from screening.learning import keep_ranked
-from screening.models import Criteria, Plan
+from screening.models import Case, Criteria, Plan
 from screening.progress import left_for
 from screening.queueing import next_cases
 from screening.rules import Stage
@@ -41,12 +41,15 @@ def turn(request: ReviewRequest, review: Review, stage: Stage) -> HttpResponse:
     if not form.is_valid():
         name, (error, *_) = next(iter(form.errors.items()))
         raise Refused(f"That was not saved. {name.capitalize()}: {error}")
-    data, warning = form.cleaned_data, ""
+    data, warning, notice = form.cleaned_data, "", ""
     if data["case"] and data["ballot"]:
         if not voting.vote(review, data["case"], data["ballot"], by=user, note=data["note"]):
-            warning = "That record no longer needed your vote. It is kept in the record's history, and does not count."
-    elif data["case"]:
-        voting.take_back(review, data["case"], by=user)
+            warning = (
+                f"Your vote on {Case.objects.get(pk=data['case'])} does not count, since that is no longer yours to "
+                "screen. It was reassigned or merged, or others got there first. The vote is kept in its history."
+            )
+    elif data["case"] and voting.take_back(review, data["case"], by=user):
+        notice = "Taken back. Everyone had voted, so your first vote stays on record."
     keep_ranked(plan, user)
     ids = next_cases(plan, user, count=data["want"], held=data["held"]) if data["want"] else []
     cases, criteria = plan.cases.select_related("record", "report").in_bulk(ids), Criteria.of(review)
@@ -55,4 +58,4 @@ def turn(request: ReviewRequest, review: Review, stage: Stage) -> HttpResponse:
         {"id": pk, "html": render_to_string("screening/_record.html", reading(cases[pk], criteria) | shared)}
         for pk in ids
     ]
-    return JsonResponse({"cards": cards, "warning": warning})
+    return JsonResponse({"cards": cards, "warning": warning, "notice": notice})

@@ -3,7 +3,7 @@
 import { csrfToken } from "./site.js";
 
 const status = document.getElementById("save-status");
-const waiting = new Map(); // Element → how to save it. It is read when its turn comes, so the latest typing goes.
+let waiting = new Map(); // Element → how to save it. It is read when its turn comes, so the latest typing goes.
 const timers = new Map();
 const refused = new Set(); // Elements whose answer needs the reviewer before it can be saved.
 let running = null;
@@ -42,7 +42,8 @@ async function run() {
       if (save.done(reply)) refused.delete(element);
       else refused.add(element);
     } catch (error) {
-      if (!waiting.has(element)) waiting.set(element, save);
+      // Back to the front, since a vote and its undoing must arrive in order. Anything newer for it replaces it there.
+      waiting = new Map([[element, save], ...waiting]);
       trouble = error.message;
       showStatus();
       await new Promise((resume) => setTimeout(resume, Math.min(500 * 2 ** failures++, 5000)));

@@ -48,14 +48,23 @@ function send(turn = {}, key = turn.case && `${PREFIX}${Date.now()}:${String(seq
       const known = held();
       unsent.delete(turn);
       if (key) localStorage.removeItem(key);
-      if (reply.refusal || reply.warning) warn(reply.refusal || reply.warning);
-      coming.push(...(reply.cards ?? []).filter((card) => !known.includes(card.id)));
+      if (reply.notice) byId("last").textContent = reply.notice;
+      if (reply.refusal || reply.warning) startAfresh(turn, reply.refusal || reply.warning);
+      else coming.push(...(reply.cards ?? []).filter((card) => !known.includes(card.id)));
       isFetched = true;
-      if (reply.refusal && turn.case) send();
       show();
       return true;
     },
   });
+}
+
+/** The server did not take this, so what was fetched ahead may be out of date too. */
+function startAfresh(turn, message) {
+  warn(message);
+  if (!turn.case) return;
+  byId("last").textContent = turn.ballot ? "That vote did not count" : "Your vote stands";
+  coming.length = later.length = 0;
+  send();
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
@@ -93,7 +102,11 @@ document.addEventListener("keydown", (event) => {
 });
 
 if (url) {
-  for (const key of Object.keys(localStorage).filter((each) => each.startsWith(PREFIX)).sort()) send(JSON.parse(localStorage[key]), key);
+  for (const key of Object.keys(localStorage).filter((each) => each.startsWith(PREFIX)).sort()) {
+    const turn = JSON.parse(localStorage[key]);
+    left += turn.ballot ? -1 : 1;
+    send(turn, key);
+  }
   send();
 }
 show();

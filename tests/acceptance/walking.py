@@ -74,7 +74,7 @@ class Visit:
         parts += map(str, get_messages(self.response.wsgi_request))
         body = self.response.body
         if not body.startswith(b"PK"):
-            return "\n".join([*parts, body.decode()])
+            return "\n".join([*parts, body.decode(errors="replace")])
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
             return "\n".join([*parts, *(f"{name}\n{archive.read(name).decode()}" for name in archive.namelist())])
 

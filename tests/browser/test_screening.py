@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from screening.blinding import visible_votes
 from tests.browser.pages import all_saved
-from tests.screening.play import add_cases, cases_at, vote
+from tests.screening.play import add_cases, cases_at, refer, vote
 
 URL = "/r/trial-run/screening/abstracts/"
 
@@ -53,6 +53,31 @@ def test_votes_cast_offline_outlive_the_tab(open_as, cast, cases, console_errors
     all_saved(page)
     assert [choice for choice, _ in votes_of(cast.ann)] == ["include", "exclude", "maybe"]
     assert all("DISCONNECTED" in each for each in console_errors)
+    console_errors.clear()
+
+
+def test_a_vote_and_its_undoing_arrive_in_order_however_often_they_fail(open_as, cast, cases, console_errors):
+    page = opened(open_as, cast.ann)
+    page.context.set_offline(True)
+    page.keyboard.type("iue")
+    with page.expect_event("requestfailed"):
+        pass
+    page.context.set_offline(False)
+    all_saved(page)
+    assert votes_of(cast.ann) == [("exclude", "")]
+    console_errors.clear()
+
+
+def test_a_refused_undo_says_that_the_vote_stands(open_as, cast, cases, console_errors):
+    vote(cast, cases[0], cast.bob, "exclude")
+    page = opened(open_as, cast.ann)
+    page.keyboard.press("i")
+    all_saved(page)
+    refer(cast, cases[0], cast.bob)
+    page.keyboard.press("u")
+    expect(page.get_by_text("Your vote stands")).to_be_visible()
+    expect(page.locator("#record")).to_contain_text(cases[1].record.title)
+    assert ["409" in each for each in console_errors] == [True]
     console_errors.clear()
 
 

@@ -131,7 +131,7 @@ def test_any_vote_meets_a_conflict_and_every_referral_can_be_ended(practice, cho
     assert (record_counts(practice.review).all_found, record_counts(practice.review).all_duplicates) == (8, 1)
     practice.screen(ABSTRACTS, choice)
     pilot, *others = waiting_for(practice.member)
-    for case in (pilot, *others):
+    for case in others:
         play.refer(practice, case, practice.me)
     take_turns(practice.review)
     assert list(waiting_for(practice.member)) == [pilot]

@@ -75,6 +75,15 @@ def test_anyone_outside_the_pair_decides_once_the_third_reviewer_has_left(cast, 
     assert awaited(cast) == {"spare", "lead"}
 
 
+def test_a_referral_needs_someone_who_did_not_vote_and_comes_back_if_they_all_leave(cast, conflict):
+    refer(cast, conflict, cast.ann)
+    cast.review.members.exclude(user__in=[cast.ann, cast.bob]).update(role="viewer")
+    assert awaited(cast) == {"ann", "bob"}
+    decide(cast, conflict, cast.ann, "include")
+    with pytest.raises(Refused, match="no third reviewer"):
+        refer(cast, conflict, cast.bob)
+
+
 def test_a_lead_can_finish_what_a_partner_who_left_cannot_sign(cast, conflict):
     decide(cast, conflict, cast.ann, "include")
     remove_member(member(cast.review, cast.bob), by=cast.lead)

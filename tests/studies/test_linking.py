@@ -104,3 +104,10 @@ def test_likely_partners_are_offered_first_and_linked_in_a_click(cast):
 def test_a_shared_registration_number_is_a_sign():
     signs = signs_between(marks_of("Ash A", "(NCT 00000001)"), marks_of("Roe B", "Registered as nct00000001."))
     assert signs.words == ["Registration NCT00000001"]
+
+
+def test_a_report_cannot_be_split_off_an_excluded_study_and_so_be_included(cast, cases, studies):
+    join(cast, studies)
+    exclude_study(studies[0], reason="Wrong outcome", by=cast.lead)
+    with pytest.raises(Refused, match="Include it again first"):
+        split_report(studies[0], cases[1].report, by=cast.ann)

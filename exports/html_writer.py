@@ -2,6 +2,7 @@
 
 from html import escape
 
+from exports.prose import Prose
 from exports.table import Cell, Heading, Plain, Row, Table, as_cell
 from exports.text import as_text
 
@@ -17,6 +18,14 @@ def to_html(table: Table) -> str:
         f'<table><caption class="visually-hidden">{title}</caption><thead>{head}</thead><tbody>{body}</tbody></table>'
         "</div>" + (f'<ul class="sheet-notes">{notes}</ul>' if notes else "")
     )
+
+
+def prose_to_html(prose: Prose) -> str:
+    passages = (
+        f"<h2>{_text(each.heading)}</h2>" + "".join(f"<p>{_text(text)}</p>" for text in each.paragraphs)
+        for each in prose.passages
+    )
+    return f'<div class="prose">{"".join(passages)}</div>'
 
 
 def _text(value: Plain) -> str:

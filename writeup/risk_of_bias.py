@@ -1,21 +1,21 @@
 """The risk-of-bias tables, with a column for each evaluation."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
 from itertools import groupby
 
-from consensus.agreed_types import AgreedEvaluation, AgreedReview, AgreedStudy
+from consensus.agreed_types import AgreedReview
 from consensus.definition import Item, Section
-from consensus.values import BLANK, Source, State, display, plain
+from consensus.values import BLANK, Source, State, display
 from exports.table import Cell, Heading, Note, Row, Table
 from probast.definition import OVERALL, PROBAST
 from probast.ratings import OVERRIDES, overall
-from studies.kinds import EvaluationKind
+from writeup.export import Export, Group
+from writeup.material import AGREED
+from writeup.naming import KEY, TYPES, Named, named_evaluations
 from writeup.provenance import provenance
 
-KEY = "Dev: development of a model, with any internal validation. Val: external validation."
-TYPES = {EvaluationKind.DEVELOPMENT: "Dev", EvaluationKind.VALIDATION: "Val"}
 OVERALL_LABELS = {
     "overall_rob": "Overall assessment of risk of bias",
     "overall_app": "Overall concern for applicability",
@@ -32,38 +32,12 @@ class Caveat(Enum):
     DISPUTED = "", "Disputed: the reviewers have yet to settle whether this evaluation belongs, or what type it is."
 
 
-class _Column:
-    def __init__(self, study: AgreedStudy, evaluation: AgreedEvaluation, model: str, is_ambiguous: bool) -> None:
-        self.study = study
-        self.evaluation = evaluation
-        self.model = model
-        self.is_ambiguous = is_ambiguous
-        self.part = evaluation.forms[PROBAST.key]
-        self.cells = plain(self.part.values)
-        kind = TYPES[evaluation.kind]
-        self.name = f"{study.label} ({model}, {kind})" if is_ambiguous else f"{study.label} ({kind})"
-
-
 def summary(data: AgreedReview) -> Table:
     return _Builder(data, is_detailed=False).table("risk-of-bias", "Risk of bias and applicability")
 
 
 def detailed(data: AgreedReview) -> Table:
     return _Builder(data, is_detailed=True).table("risk-of-bias-detailed", "Risk of bias and applicability in detail")
-
-
-def _columns(study: AgreedStudy) -> Iterator[_Column]:
-    """A column is ambiguous among all of a study's evaluations, even those that are not agreed yet."""
-    kinds = Counter(each.kind for each in study.evaluations)
-    models = Counter((each.kind, each.model) for each in study.evaluations)
-    seen: Counter[tuple[EvaluationKind, str]] = Counter()
-    for each in study.evaluations:
-        seen[each.kind, each.model] += 1
-        model = each.model
-        if models[each.kind, each.model] > 1:
-            model += f": {each.cohort or f'sample {seen[each.kind, each.model]}'}"
-        if PROBAST.key in each.forms:
-            yield _Column(study, each, model, kinds[each.kind] > 1)
 
 
 def _is_judgement(item: Item) -> bool:
@@ -74,7 +48,7 @@ class _Builder:
     def __init__(self, data: AgreedReview, *, is_detailed: bool) -> None:
         self.data = data
         self.is_detailed = is_detailed
-        self.columns = [column for study in data.studies for column in _columns(study)]
+        self.columns = named_evaluations(data, PROBAST.key)
         self.domains = [section for section in data.forms[PROBAST.key].sections if section.key != OVERALL.key]
         # For each caveat, the columns that share a row and a reason.
         self.caveats: dict[Caveat, dict[tuple[str, str], list[str]]] = {each: defaultdict(list) for each in Caveat}
@@ -95,7 +69,7 @@ class _Builder:
         if any(column.is_ambiguous for column in self.columns):
             yield [Cell("Model"), *(Cell(column.model) for column in self.columns)]
 
-    def _type(self, column: _Column) -> Cell:
+    def _type(self, column: Named) -> Cell:
         kind = TYPES[column.evaluation.kind]
         if not column.evaluation.disputed:
             return Cell(kind)
@@ -123,7 +97,7 @@ class _Builder:
     def _row(self, item: Item, label: str, where: str, hinted: list[str]) -> Row:
         return [label, *(self._answer(column, item, where, hinted) for column in self.columns)]
 
-    def _answer(self, column: _Column, item: Item, where: str, hinted: list[str]) -> Cell:
+    def _answer(self, column: Named, item: Item, where: str, hinted: list[str]) -> Cell:
         if item.only not in (None, column.evaluation.kind):
             return Cell(State.NOT_APPLICABLE.label)
         value = column.cells.get(item.key, BLANK)
@@ -136,21 +110,21 @@ class _Builder:
         text = self._flagged(display(item, value), column, where, [item.key])
         return Cell(text, option.tone if option else "", marks)
 
-    def _overall(self, column: _Column, item: Item) -> Cell:
+    def _overall(self, column: Named, item: Item) -> Cell:
         result = overall(item, column.cells)
         where = OVERALL_LABELS[item.key]
         marks = self._note(Caveat.OVERRIDE, column, where, result.reason) if result.override else ""
         text = self._flagged(result.rating.label if result.rating else "", column, where, [item.key, *item.rests_on])
         return Cell(text, result.rating or "", marks, strong=True)
 
-    def _flagged(self, text: str, column: _Column, where: str, keys: list[str]) -> str:
+    def _flagged(self, text: str, column: Named, where: str, keys: list[str]) -> str:
         """In words, since a value that may change must not pass unnoticed in CSV."""
         if column.part.reopened.isdisjoint(keys):
             return text
         self._note(Caveat.REOPENED, column, where)
         return f"{text} (under correction)".strip()
 
-    def _note(self, caveat: Caveat, column: _Column, where: str = "", reason: str = "") -> str:
+    def _note(self, caveat: Caveat, column: Named, where: str = "", reason: str = "") -> str:
         self.caveats[caveat][where, reason].append(column.name)
         return caveat.value[0]
 
@@ -171,3 +145,23 @@ class _Builder:
                 gaps.append(f"{column.name}, {missing} of {len(judgements)}")
         if gaps:
             yield Note(f"Domain judgements are missing, so their cells are empty: {'; '.join(gaps)}.")
+
+
+EXPORTS = [
+    Export(
+        name="risk-of-bias",
+        title="Risk of bias and applicability",
+        summary="PROBAST’s domain and overall ratings, with a column for each evaluation.",
+        group=Group.BIAS,
+        table=lambda material: summary(material[AGREED]),
+        forms=[PROBAST.key],
+    ),
+    Export(
+        name="risk-of-bias-detailed",
+        title="Risk of bias in detail",
+        summary="The same ratings, with the answer to every signalling question.",
+        group=Group.BIAS,
+        table=lambda material: detailed(material[AGREED]),
+        forms=[PROBAST.key],
+    ),
+]

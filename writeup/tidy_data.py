@@ -10,7 +10,9 @@ from consensus.values import Cells, State
 from exports.table import Note, Plain, Table, tidy_table
 from extraction.charms import CHARMS
 from probast.definition import PROBAST
+from writeup.export import CSV, XLSX, ZIP, Export, Group
 from writeup.long_data import ANSWER_COLUMNS, answer_rows
+from writeup.material import AGREED
 from writeup.provenance import provenance
 from writeup.variables import IDENTITY, Holder, Variable, holders, identity, readable, variables
 
@@ -55,6 +57,19 @@ class _Sheet:
 
     def table(self) -> Table:
         return tidy_table(self.name, self.title, [str(row[1]) for row in self.codebook()], self.rows)
+
+
+def export(reviewer: str = "") -> Export:
+    return Export(
+        name="data",
+        title="All the data",
+        summary="Every agreed answer in tidy sheets with a codebook, for pandas or R. The CSV has a row an answer.",
+        group=Group.DATA,
+        formats=(XLSX, ZIP, CSV),
+        table=lambda material: long_table(material[AGREED], reviewer),
+        sheets=lambda material: sheets(material[AGREED], reviewer),
+        forms=[CHARMS.key, PROBAST.key],
+    )
 
 
 def sheets(data: AgreedReview, reviewer: str = "") -> list[Table]:

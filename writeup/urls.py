@@ -1,11 +1,15 @@
 from django.urls import path
 
-from writeup import views
+from writeup.views import downloads, snapshots, tables
 
 app_name = "writeup"
 urlpatterns = [
-    path("tables/", views.tables, name="tables"),
-    path("tables/<slug:name>/", views.table, name="table"),
-    path("tables/<slug:name>.<slug:extension>", views.download, name="download"),
-    path("tables/reviewers/<int:author>.<slug:extension>", views.download_own, name="download_own"),
+    path("tables/", tables.tables, name="tables"),
+    path("tables/archive/", downloads.make_archive, name="make_archive"),
+    path("tables/archive/<int:pk>/", downloads.archive, name="archive"),
+    path("tables/snapshots/", snapshots.take, name="take_snapshot"),
+    path("tables/snapshots/<int:pk>/", snapshots.changes, name="changes"),
+    path("tables/reviewers/<int:author>.<slug:extension>", downloads.download_own, name="download_own"),
+    path("tables/<slug:name>/", tables.table, name="table"),
+    path("tables/<slug:name>.<slug:extension>", downloads.download, name="download"),
 ]

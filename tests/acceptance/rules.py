@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from django.core import signing
+from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from consensus.models import Sheet
@@ -17,6 +18,7 @@ from reviews import links
 from reviews.accounts import account_for, password_path
 from tests.consensus.play import last_round, lone_rows, member, sheet_of, topic_on
 from writeup.catalogue import DATA, EXPORTS
+from writeup.snapshots import take_snapshot
 
 NOBODY = frozenset()
 ANONYMOUS, OUTSIDER, REMOVED, VIEWER, ANN, BOB, THIRD, SPARE, LEAD = (
@@ -318,16 +320,25 @@ def _agreed(scene):
 
 def _tables(scene):
     slug = scene.review.slug
+    snapshot = take_snapshot(scene.review, scene.typed("Submitted"), by=scene.cast.lead)
+    archive = scene.review.archives.create(user=scene.cast.lead, file=ContentFile(b"A stand-in", name="archive"))
+    frozen = ["", f"snapshot={snapshot.pk}"]
+    # An export's formats share one description, so one that can be read as text stands for the rest.
+    files = {(name, each.formats[-1].extension) for name, each in EXPORTS.items() if each.is_live}
+    files |= {(name, next(one for one in ("csv", "txt", "svg") if each.format(one))) for name, each in EXPORTS.items()}
+    files |= {(DATA.name, each.extension) for each in DATA.formats}
     return [
-        Rule("writeup:tables", [slug], MEMBERS),
+        Rule("writeup:tables", [slug], MEMBERS, queries=frozen),
         *(Rule("writeup:table", [slug, name], MEMBERS) for name in EXPORTS),
-        *(
-            Rule("writeup:download", [slug, name, each.extension], MEMBERS)
-            for name, export in EXPORTS.items()
-            for each in export.formats
-        ),
+        *(Rule("writeup:download", [slug, *each], MEMBERS) for each in sorted(files)),
+        Rule("writeup:download", [slug, DATA.name, "csv"], MEMBERS, queries=frozen[1:]),
+        Rule("writeup:download", [scene.elsewhere.slug, DATA.name, "csv"], queries=frozen[1:]),
         *(Rule("writeup:download_own", [slug, scene.cast.ann, each.extension], MEMBERS) for each in DATA.formats),
         Rule("writeup:download_own", [slug, scene.removed, "csv"]),  # None of theirs was ever revealed.
+        Rule("writeup:make_archive", [slug], write=MEMBERS),
+        Rule("writeup:archive", [slug, archive], LEAD),
+        Rule("writeup:take_snapshot", [slug], write=LEAD, data={"name": "Accepted"}),
+        Rule("writeup:changes", [slug, snapshot], MEMBERS, queries=["page=1"]),
     ]
 
 

@@ -7,6 +7,7 @@ from consensus.values import RowId, Value, given
 from extraction.charms import CHARMS
 from probast.definition import PROBAST
 from studies.kinds import EvaluationKind
+from writeup.material import AGREED, Material
 
 DEV, VAL = EvaluationKind.DEVELOPMENT, EvaluationKind.VALIDATION
 DUAL = "Two reviewers, independently"
@@ -44,3 +45,10 @@ def study(label, *evaluations, how=DUAL, **forms):
 
 def review(*studies, source=""):
     return AgreedReview("A fictional review", source, {"charms": CHARMS, "probast": PROBAST}, list(studies))
+
+
+def material_of(data):
+    """For agreed data that was made up without a database."""
+    material = Material(None)
+    material.values[AGREED.key] = data
+    return material

@@ -8,12 +8,13 @@ from pandas._libs.parsers import STR_NA_VALUES
 
 from consensus.definition import Form, Item, Kind, Section
 from consensus.values import RowId, Source, State, Value, given
-from tests.writeup.agreed import VAL, evaluation, extracted, ratings, review, study
-from writeup.catalogue import CSV, DATA, XLSX, ZIP, write
+from tests.writeup.agreed import VAL, evaluation, extracted, material_of, ratings, review, study
+from writeup.catalogue import DATA
+from writeup.export import CSV, XLSX, ZIP, write
 
 
 def read(data, format=XLSX):
-    content = io.BytesIO(write(DATA, data, format).content)
+    content = io.BytesIO(write(DATA, material_of(data), format).content)
     if format is XLSX:
         return pd.read_excel(content, sheet_name=None)
     if format is CSV:
@@ -103,7 +104,7 @@ def test_the_long_table_has_a_row_for_each_answer_and_computed_value(data):
     computed = table[table.source == "Computed by Concord"]
     assert list(computed.variable) == ["epp", *["overall_rob", "overall_app"] * 2]
     assert table.number.dtype == float
-    assert b",0.720," in write(DATA, data, CSV).content
+    assert b",0.720," in write(DATA, material_of(data), CSV).content
 
 
 def test_a_reviews_own_form_gets_sheets_like_any_other(data):

@@ -22,7 +22,7 @@ def rows(cast, name):
     return list(csv.DictReader(io.StringIO(fetch(cast, name).decode("utf-8-sig"))))
 
 
-@pytest.mark.parametrize("name", [name for name, export in EXPORTS.items() if export.read])
+@pytest.mark.parametrize("name", [name for name, export in EXPORTS.items() if not export.forms])
 def test_a_screening_table_has_a_page_before_anything_is_agreed(cast, name):
     assert EXPORTS[name].title in fetch(cast, f"{name}/").decode()
     assert f"{TABLES}{name}.csv" in fetch(cast, "").decode()

@@ -8,7 +8,14 @@ from exports.saving import Unwritable, save
 from reviews.commands import DatabaseCommand
 from reviews.models import Review, User
 from reviews.refusal import Refused
-from writeup.catalogue import DATA, EXPORTS, Export, own_file, review_file
+from writeup.archiving import archive_of
+from writeup.catalogue import DATA, EXPORTS, own_file
+from writeup.checking import check, check_all
+from writeup.export import ZIP, Export, File, Group, write
+from writeup.material import Material
+from writeup.snapshots import snapshot_called
+
+ARCHIVE = Export(name="archive", title="All of these", summary="", group=Group.DATA, formats=(ZIP,))
 
 
 class _HelpFormatter(DjangoHelpFormatter, RawDescriptionHelpFormatter):
@@ -23,13 +30,14 @@ class Command(DatabaseCommand):
         parser.add_argument("table", metavar="TABLE", help="one of the tables below")
         parser.add_argument("--output", required=True, type=Path, metavar="FILE", help="its extension picks the format")
         parser.add_argument("--reviewer", metavar="EMAIL", help="with data: this person's own revealed answers")
+        parser.add_argument("--snapshot", metavar="NAME", help="make it from this snapshot, and not from today's data")
         parser.formatter_class = _HelpFormatter
-        parser.epilog = "tables:\n" + "\n".join(
-            f"  {export.name:<25}{export.title} ({_extensions(export)})" for export in EXPORTS.values()
-        )
+        lines = [f"  {each.name:<26}{each.title} ({_extensions(each)})" for each in EXPORTS.values()]
+        parser.epilog = "\n".join(["tables:", *lines, f"  {ARCHIVE.name:<26}{ARCHIVE.title} (.zip)"])
 
-    def handle(self, *, review: str, table: str, output: Path, reviewer: str | None, **options: Any) -> None:
-        export = EXPORTS.get(table)
+    def handle(self, *, review: str, table: str, output: Path, **options: Any) -> None:
+        reviewer, snapshot = options["reviewer"], options["snapshot"]
+        export = ARCHIVE if table == ARCHIVE.name else EXPORTS.get(table)
         if export is None:
             raise Refused(f"There is no table called “{table}”. The tables are: {', '.join(EXPORTS)}.")
         format = export.format(output.suffix.removeprefix("."))
@@ -37,11 +45,20 @@ class Command(DatabaseCommand):
             raise Refused(f"{table} cannot be written as “{output.name}”. End the name in {_extensions(export)}.")
         if reviewer is not None and export is not DATA:
             raise Refused("--reviewer works only with the table called data.")
+        if snapshot is not None and (export.is_live or reviewer is not None):
+            raise Refused("A snapshot holds agreed data, and neither votes nor one reviewer's own answers.")
         found = _review(review)
-        if reviewer is None:
-            file = review_file(found, export, format)
-        else:
+        material = Material(found, None if snapshot is None else snapshot_called(found, snapshot))
+        if reviewer is not None:
             file = own_file(found, _member(found, reviewer), format)
+        elif export is ARCHIVE:
+            file = File(archive_of(material), list(map(str, check_all(material))))
+        else:
+            content, notes = write(export, material, format)
+            gaps = map(
+                str, check(export, material, [] if export.is_sparse or export.sheets else export.tables(material))
+            )
+            file = File(content, list(dict.fromkeys([*notes, *gaps])))
         try:
             save([file.content], output)
         except Unwritable as error:
@@ -51,9 +68,9 @@ class Command(DatabaseCommand):
         self.stdout.write(f"Wrote {output}")
 
 
-def _extensions(export: Export[Any]) -> str:
+def _extensions(export: Export) -> str:
     *others, last = (f".{format.extension}" for format in export.formats)
-    return f"{', '.join(others)} or {last}"
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _review(slug: str) -> Review:

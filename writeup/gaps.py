@@ -1,0 +1,78 @@
+"""What would make a download incomplete."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from consensus.agreed_types import AgreedPart, AgreedReview, AgreedStudy
+from consensus.definition import Form
+from consensus.frame import holds
+from consensus.values import RowId
+from exports.table import Heading, Table, as_cell
+from screening.flow import Flow
+from studies.kinds import EvaluationKind
+
+
+class Gap(NamedTuple):
+    title: str
+    places: list[str]
+
+    def __str__(self) -> str:
+        return f"{self.title}: {'; '.join(self.places)}."
+
+
+def answer_gaps(data: AgreedReview, forms: Sequence[str], *, unanswered: bool = True) -> Iterator[Gap]:
+    for form in map(data.forms.__getitem__, forms):
+        found = defaultdict[str, list[str]](list)
+        for study in data.studies:
+            parts = list(_parts(study, form))
+            counts = {
+                "under correction, so the last agreed answer is shown": sum(len(part.reopened) for _, part in parts),
+                "rated on extracted facts that have since changed": sum(len(part.hint_changed) for _, part in parts),
+                "agreed, but unanswered": sum(_unanswered(form, *each) for each in parts) if unanswered else 0,
+            }
+            for state, count in counts.items():
+                found[f"{form.title} items {state}"] += [f"{study.label} ({count})"] if count else []
+        if names := data.left_out(form.key):
+            yield Gap(f"Left out, because {form.title} is not agreed yet", names)
+        yield from (Gap(title, places) for title, places in found.items() if places)
+    if forms and (disputed := [each.label for each in data.studies if any(one.disputed for one in each.evaluations)]):
+        yield Gap("An evaluation is disputed", disputed)
+
+
+def _parts(study: AgreedStudy, form: Form) -> Iterator[tuple[EvaluationKind | None, AgreedPart]]:
+    holders = [(None, study.forms), *((each.kind, each.forms) for each in study.evaluations)]
+    return ((kind, parts[form.key]) for kind, parts in holders if form.key in parts)
+
+
+def _unanswered(form: Form, kind: EvaluationKind | None, part: AgreedPart) -> int:
+    """Of the items that are not optional. A table with no row is no gap, since a paper can report none."""
+    count = 0
+    for section in form.sections:
+        cells = part.values.get(RowId(section.key), {})
+        for item in [] if section.repeats else section.items_for(kind):
+            count += not (item.optional or item.key in cells or item.key in part.waiting) and holds(item, cells)
+    return count
+
+
+def screening_gaps(flow: Flow) -> Iterator[Gap]:
+    waiting = {
+        "titles and abstracts": sum(arm.records_waiting for arm in flow.arms),
+        "full texts": sum(arm.reports_waiting for arm in flow.arms),
+    }
+    if places := [f"{count:,} {stage}" for stage, count in waiting.items() if count]:
+        yield Gap("Screening is not finished", places)
+
+
+def empty_cells(table: Table) -> Iterator[Gap]:
+    """By the name of each row, and by the heading that it is under where that name repeats."""
+    rows = [row for row in table.rows if not isinstance(row, Heading)]
+    repeats = len({as_cell(row[0]).value for row in rows}) < len(rows)
+    counts, heading = defaultdict[str, int](int), ""
+    for row in [] if table.tidy else table.rows:
+        if isinstance(row, Heading):
+            heading = heading if row.minor else row.text
+        elif count := sum(as_cell(each).value in (None, "") for each in row[1:]):
+            counts[", ".join(filter(None, [heading if repeats else "", str(as_cell(row[0]).value or "")]))] += count
+    if counts:
+        yield Gap("Empty cells, where nobody gave an answer", [f"{name} ({count})" for name, count in counts.items()])

@@ -3,21 +3,19 @@
 import io
 import math
 import textwrap
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import accumulate, pairwise
 from typing import Any
 
 from xlsxwriter import Workbook
 from xlsxwriter.utility import cell_autofit_width
 
+from exports.colours import HEADER, HEADING, RULE, TONES
+from exports.paging import page_breaks, split_at
 from exports.table import Cell, Heading, Plain, Table, as_cell
-from exports.text import MOST_DECIMALS, as_text
-from exports.widths import prose_widths
-
-TONES = {"low": "#a8e0cd", "unclear": "#fbf3b0", "high": "#f2a477"}  # As in static/concord/site.css.
+from exports.text import MOST_DECIMALS, as_text, shown
+from exports.widths import prose_widths, words
 
 # Excel's own limits.
 LONGEST_TEXT = 32_767  # In UTF-16 code units.
@@ -35,11 +33,11 @@ LINE_HEIGHT = 13
 
 Call = tuple[Callable[..., object], tuple[object, ...]]  # A worksheet's method, and its arguments after the place.
 Style = tuple[tuple[str, Any], ...]
-_BODY: Style = (("text_wrap", True), ("valign", "vcenter"), ("border", 1), ("border_color", "#c5c9d6"))
+_BODY: Style = (("text_wrap", True), ("valign", "vcenter"), ("border", 1), ("border_color", RULE))
 _CENTRED: Style = (("align", "center"),)
 _PROSE: Style = (("align", "left"), ("valign", "top"))
-_HEADER: Style = (("bold", True), ("bg_color", "#e2e4ec"))
-_MAJOR: Style = (("bold", True), ("bg_color", "#f1f2f7"), ("valign", "vcenter"))
+_HEADER: Style = (("bold", True), ("bg_color", HEADER))
+_MAJOR: Style = (("bold", True), ("bg_color", HEADING), ("valign", "vcenter"))
 _MINOR: Style = (("italic", True), ("valign", "vcenter"))
 _NOTE: Style = (("text_wrap", True), ("valign", "top"))
 
@@ -153,7 +151,7 @@ def _write_tidy(workbook: Any, table: Table) -> None:
 def _write_for_print(workbook: Any, table: Table) -> None:
     sheet = _Sheet(workbook, table.name, table.title)
     widths = prose_widths(table) if table.prose else _column_widths(table)
-    breaks = _page_breaks(table.head[0], widths)
+    breaks = page_breaks(table.head[0], [width + 1 for width in widths], WIDEST_PAGE + 1)  # With their padding.
     sheet.page.hide_gridlines(2)
     for column, width in enumerate(widths):
         sheet.page.set_column(column, column, width)
@@ -164,7 +162,7 @@ def _write_for_print(workbook: Any, table: Table) -> None:
                 sheet.write(number, column, None if column else row.text, _MINOR if row.minor else _MAJOR)
             sheet.set_lines(number, 1)
         else:
-            cells = _split_at(breaks, map(as_cell, row))
+            cells = split_at(breaks, map(as_cell, row))
             _write_row(sheet, number, cells, widths, _HEADER if number < len(table.head) else (), table.prose)
 
     sheet.page.freeze_panes(len(table.head), 1)
@@ -199,13 +197,9 @@ def _write_row(
             style += (("bg_color", TONES[cell.tone]),)
         sheet.merge(row, column, cell.span, style)
         sheet.write(row, column, cell.value, style, cell.marks)
-        lines = max(lines, _lines(_shown(cell), sum(widths[column : column + cell.span])))
+        lines = max(lines, _lines(shown(cell), sum(widths[column : column + cell.span])))
         column += cell.span
     sheet.set_lines(row, lines)
-
-
-def _shown(cell: Cell) -> str:
-    return as_text(cell.value) + cell.marks
 
 
 @lru_cache(maxsize=1024)
@@ -217,51 +211,22 @@ def _column_widths(table: Table) -> list[int]:
     """The first column fits its labels. The others are as narrow as their words allow, and equal but for long names."""
     body = [[Cell(row.text)] if isinstance(row, Heading) else row for row in table.rows]
     rows = [*table.head, *body]
-    first = max(len(_shown(as_cell(row[0]))) for row in rows)
-    longest = max((len(_shown(as_cell(entry))) for row in rows for entry in row[1:]), default=0)
-    texts = {_shown(as_cell(entry)) for row in body for entry in row[1:]}
-    word = max((len(word) for text in texts for word in _words(text)), default=0)
+    first = max(len(shown(as_cell(row[0]))) for row in rows)
+    longest = max((len(shown(as_cell(entry))) for row in rows for entry in row[1:]), default=0)
+    texts = {shown(as_cell(entry)) for row in body for entry in row[1:]}
+    word = max((len(word) for text in texts for word in words(text)), default=0)
     # The unit is the width of a digit, and letters are narrower on average.
     widths = [max(9, min(word - 1, 14), min(longest // 4, WIDEST_COLUMN))] * (table.width - 1)
     for row in table.head:
         # Each column under a merged header has room for it, since a page break can leave that column alone.
-        needed = [_header_width(_shown(cell)) for cell in row[1:] for _ in range(cell.span)]
+        needed = [_header_width(shown(cell)) for cell in row[1:] for _ in range(cell.span)]
         widths = list(map(max, widths, needed))
     return [min(first, 50), *widths]
-
-
-def _words(text: str) -> list[str]:
-    return text.replace("-", "- ").split()
 
 
 def _header_width(text: str) -> int:
     """Room for the widest word, in bold. It is measured, since "Mohammadi" is far wider than "Pirillini"."""
     digit = cell_autofit_width("00") - cell_autofit_width("0")
     padding = cell_autofit_width("0") - digit
-    pixels = max((cell_autofit_width(word) - padding for word in _words(text)), default=0)
+    pixels = max((cell_autofit_width(word) - padding for word in words(text)), default=0)
     return min(math.ceil(BOLD * pixels / digit), WIDEST_COLUMN)
-
-
-def _page_breaks(top: Sequence[Cell], widths: Sequence[int]) -> list[int]:
-    """The columns that start a new page. A merged header is kept whole, unless that leaves a page under half full."""
-    edges = [0, *accumulate(width + 1 for width in widths)]  # A column is padded by about one.
-    room = WIDEST_PAGE - widths[0]
-    starts = list(accumulate(cell.span for cell in top))
-    breaks = [1]
-    while (limit := bisect_right(edges, edges[breaks[-1]] + room) - 1) < len(widths):
-        half = (breaks[-1] + limit) / 2
-        breaks.append(max((start for start in starts if half <= start <= limit), default=limit))
-    return breaks[1:]
-
-
-def _split_at(breaks: Sequence[int], cells: Iterable[Cell]) -> Iterator[Cell]:
-    """A merged cell that a page break would cut becomes one on each page, so that each page has its text."""
-    start = 0
-    for cell in cells:
-        end = start + cell.span
-        if cell.span == 1:
-            yield cell
-        else:
-            cuts = [start, *(column for column in breaks if start < column < end), end]
-            yield from (cell._replace(span=right - left) for left, right in pairwise(cuts))
-        start = end

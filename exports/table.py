@@ -44,6 +44,7 @@ class Table:
     notes: Sequence[Note] = ()
     prose: bool = False  # Its cells are read, not scanned: aligned left, in columns as wide as their text needs.
     tidy: bool = False  # For programs, not for print: one header row, then plain values and nothing else.
+    upright: bool = False  # In print, its last header row reads upwards, so that columns of symbols stay narrow.
 
     @property
     def width(self) -> int:

@@ -9,7 +9,7 @@ from benchmarks.report import conditions, print_table
 from benchmarks.scratch import scratch_installation
 
 # Each is a package here, whose suite.py has `run(installation, scale)` and yields figures.
-SUITES = ("review", "duplicates", "imports", "screening", "ranking")
+SUITES = ("review", "writeup", "duplicates", "imports", "screening", "ranking")
 
 
 def main() -> None:

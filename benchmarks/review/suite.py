@@ -1,8 +1,8 @@
-"""Extraction, appraisal, reconciliation and their exports, over HTTP."""
+"""Extraction, appraisal and reconciliation, over HTTP."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import count, cycle
 from time import perf_counter
 
@@ -10,7 +10,7 @@ import httpx
 from django.db import connection
 from django.urls import reverse
 
-from benchmarks.driving import command, resident_sizes, signed_in, starting_and_idling
+from benchmarks.driving import resident_sizes, signed_in, starting_and_idling
 from benchmarks.figures import Figure, timed
 from benchmarks.review.building import SHAPES, Builder, OpenWork
 from consensus.models import Answer, Round, Sheet
@@ -24,9 +24,8 @@ from reviews.models import Review
 from studies.models import Evaluation
 from tests.cast import Cast
 from tests.installation import Installation
-from writeup.catalogue import EXPORTS
 
-SAVE_MS, PAGE_MS, EXPORT_MS = 25, 150, 2000
+SAVE_MS, PAGE_MS = 25, 150
 # The form, the item, and the two answers that it goes back and forth between.
 SAVES = {
     "a CHARMS item": ("charms", "inclusion", ["Fictional adults in remission.", "Fictional adults who are well."]),
@@ -36,8 +35,8 @@ SAVES = {
 
 
 def run(installation: Installation, scale: int) -> Iterator[Figure]:
-    cast, open_work = _build(scale)
-    # At a larger size, daily work may take twice as long, and a whole-review export may grow as the data does.
+    cast, open_work = large_review(scale)
+    # At a larger size, daily work may take twice as long.
     slack = min(scale, 2)
     yield from starting_and_idling(installation)
     with (
@@ -51,11 +50,11 @@ def run(installation: Installation, scale: int) -> Iterator[Figure]:
         for work in open_work:
             yield from _forms(ann, work, PAGE_MS * slack)
         yield from _lists(lead, ann, cast.review, open_work, PAGE_MS * slack)
-        yield from _exports(installation, lead, cast, EXPORT_MS * scale)
         yield Figure("Memory after all this: the largest process", [max(resident_sizes(server.pid))], None, "MiB")
 
 
-def _build(scale: int) -> tuple[Cast, list[OpenWork]]:
+@cache
+def large_review(scale: int) -> tuple[Cast, list[OpenWork]]:
     start, builder = perf_counter(), Builder()
     builder.add_studies(scale)
     open_work = [builder.add_open_work(shape) for shape in SHAPES]
@@ -128,20 +127,3 @@ def _lists(
         pages[f"Study page, {work.name}"] = (lead, work.rounds["charms"].assignment.study.get_absolute_url())
     for name, (client, url) in pages.items():
         yield timed(name, target, partial(client.get, url))
-
-
-def _exports(installation: Installation, client: httpx.Client, cast: Cast, target: float) -> Iterator[Figure]:
-    slug = cast.review.slug
-
-    def fetched(name: str, view: str, *arguments: object) -> Figure:
-        return timed(name, target, partial(client.get, reverse(f"writeup:{view}", args=[slug, *arguments])))
-
-    yield fetched("Tables page", "tables")
-    for export in EXPORTS.values():
-        yield fetched(f"`{export.name}`: the page", "table", export.name)
-        for format in export.formats:
-            file = f"{export.name}.{format.extension}"
-            yield fetched(f"`{file}`: download", "download", export.name, format.extension)
-            write = partial(command, installation, "export", slug, export.name, "--output", file)
-            yield timed(f"`{file}`: command", target, write)
-    yield fetched("One reviewer's own answers as Excel: download", "download_own", cast.ann.pk, "xlsx")

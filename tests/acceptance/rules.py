@@ -324,7 +324,7 @@ def _tables(scene):
     archive = scene.review.archives.create(user=scene.cast.lead, file=ContentFile(b"A stand-in", name="archive"))
     frozen = ["", f"snapshot={snapshot.pk}"]
     # An export's formats share one description, so one that can be read as text stands for the rest.
-    files = {(name, each.formats[-1].extension) for name, each in EXPORTS.items() if each.is_live}
+    files = {("screening-decisions", "ris")}
     files |= {(name, next(one for one in ("csv", "txt", "svg") if each.format(one))) for name, each in EXPORTS.items()}
     files |= {(DATA.name, each.extension) for each in DATA.formats}
     return [

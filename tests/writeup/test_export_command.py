@@ -19,17 +19,17 @@ def test_the_command_writes_what_the_page_downloads_and_prints_the_notes_that_cs
     assert "PROBAST is not agreed yet: Pending 2021." in capsys.readouterr().err
 
 
-def test_a_format_that_holds_its_notes_prints_none(appraised, tmp_path, capsys):
+def test_a_format_that_holds_its_notes_prints_only_what_is_incomplete(appraised, tmp_path, capsys):
     export("trial-run", "risk-of-bias", output=tmp_path / "table.html")
     assert "not agreed yet: Pending 2021." in (tmp_path / "table.html").read_text("utf-8")
-    assert not capsys.readouterr().err
+    assert capsys.readouterr().err == "Left out, because PROBAST is not agreed yet: Pending 2021.\n"
 
 
 @pytest.mark.parametrize(
     ("arguments", "name", "message"),
     [
         (["elsewhere", "data"], "a.csv", "no review called “elsewhere”. The reviews are: trial-run"),
-        (["trial-run", "bias"], "a.csv", "no table called “bias”. The tables are: risk-of-bias, "),
+        (["trial-run", "bias"], "a.csv", "no table called “bias”. The tables are: .*risk-of-bias, "),
         (["trial-run", "data"], "a.pdf", "End the name in .xlsx, .zip or .csv"),
         (["trial-run", "data"], "absent/a.csv", "there is no folder"),
         (["trial-run", "risk-of-bias", "--reviewer", "ann@example.org"], "a.csv", "only with the table called data"),

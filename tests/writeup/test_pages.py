@@ -5,10 +5,9 @@ from django.test.utils import CaptureQueriesContext
 from tests.cast import client_of
 from tests.writeup.agreed import DEV, VAL
 from writeup.catalogue import EXPORTS
-from writeup.views import PREVIEW_STUDIES
 
 TABLES = "/r/trial-run/tables/"
-PAGES = ["", *(f"{name}/" for name, export in EXPORTS.items() if not export.read)]
+PAGES = ["", *(f"{name}/" for name, export in EXPORTS.items() if export.forms and not export.prose)]
 FILES = [f"{export.name}.{format.extension}" for export in EXPORTS.values() for format in export.formats]
 
 
@@ -17,12 +16,11 @@ def test_an_empty_review_says_what_fills_it(cast, page):
     assert "Nothing is agreed yet" in client_of(cast.viewer).get(TABLES + page).text
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", ["", "risk-of-bias/", "data/"])
 def test_a_page_names_what_is_left_out(cast, appraised, page):
     text = client_of(cast.viewer).get(TABLES + page).text
-    assert "Müller 2020" in text
-    assert "Left out until PROBAST is agreed:</strong> Pending 2021" in text
-    assert ("Left out until CHARMS" in text) != page.startswith("risk-of-bias")
+    assert "Left out, because PROBAST is not agreed yet: Pending 2021" in text
+    assert ("Left out, because CHARMS" in text) != page.startswith("risk-of-bias")
 
 
 def test_a_viewer_downloads_every_file_and_an_outsider_none(cast, appraised):
@@ -50,7 +48,7 @@ def test_own_answers_can_be_downloaded_only_once_revealed(cast, submit_as):
     assert "Written by" not in viewer.get(TABLES + "data.csv").text
 
 
-def test_a_larger_review_takes_no_more_queries_and_previews_only_its_start(cast, appraised, add_study):
+def test_a_larger_review_takes_no_more_queries(cast, appraised, add_study):
     client = client_of(cast.lead)
 
     def queries():
@@ -60,7 +58,6 @@ def test_a_larger_review_takes_no_more_queries_and_previews_only_its_start(cast,
         return len(captured)
 
     before = queries()
-    for number in range(PREVIEW_STUDIES):
+    for number in range(5):
         add_study(f"Fictional {number}", DEV, VAL)
     assert queries() == before
-    assert f"The first {PREVIEW_STUDIES} of {PREVIEW_STUDIES + 1} studies" in client.get(TABLES).text

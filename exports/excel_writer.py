@@ -14,8 +14,8 @@ from xlsxwriter.utility import cell_autofit_width
 from exports.colours import HEADER, HEADING, RULE, TONES
 from exports.paging import page_breaks, split_at
 from exports.table import Cell, Heading, Plain, Table, as_cell
-from exports.text import MOST_DECIMALS, as_text, shown
-from exports.widths import prose_widths, words
+from exports.text import MOST_DECIMALS, as_text
+from exports.widths import prose_widths, shown, words
 
 # Excel's own limits.
 LONGEST_TEXT = 32_767  # In UTF-16 code units.

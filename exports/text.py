@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from exports.table import Cell, Plain
+from exports.table import Plain
 
 # Neither XML nor most CSV readers accept these. Unicode has a visible picture for each, from U+2400 on.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -20,7 +20,3 @@ def as_text(value: Plain) -> str:
     if isinstance(value, Decimal) and abs(value.adjusted()) < MOST_DECIMALS:
         return f"{value:f}"
     return "" if value is None else str(value)
-
-
-def shown(cell: Cell) -> str:
-    return as_text(cell.value) + cell.marks

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 
 from exports.table import Cell, Heading, Table
-from exports.text import as_text, shown
+from exports.text import as_text
 
 NARROWEST, WIDEST = 8, 70
+
+
+def shown(cell: Cell) -> str:
+    return as_text(cell.value) + cell.marks
 
 
 def body_columns(table: Table) -> list[list[str]]:

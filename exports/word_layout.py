@@ -9,8 +9,7 @@ from typing import NamedTuple
 from exports.drawing import FONT_SIZE, text_width
 from exports.paging import page_breaks, parts, placed
 from exports.table import Table
-from exports.text import shown
-from exports.widths import body_columns, reading_width, words
+from exports.widths import body_columns, reading_width, shown, words
 
 SHORT_SIDE, LONG_SIDE, MARGIN = 595.3, 841.9, 42.5
 PORTRAIT, LANDSCAPE = SHORT_SIDE - 2 * MARGIN, LONG_SIDE - 2 * MARGIN

@@ -14,7 +14,8 @@ from docx.oxml.ns import nsdecls
 from exports.colours import HEADER, HEADING, RULE, TONES
 from exports.paging import placed
 from exports.table import Cell, Heading, Plain, as_cell
-from exports.text import as_text, shown
+from exports.text import as_text
+from exports.widths import shown
 from exports.word_layout import LETTER, PADDING, Part, bold_width
 
 LEFT, CENTRED = "Table Text", "Table Text Centred"  # Paragraph styles, which the document must have.

@@ -12,7 +12,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import cell_autofit_width
 
 from exports.colours import HEADER, HEADING, RULE, TONES
-from exports.paging import page_breaks, split_at
+from exports.paging import page_breaks, placed, split_at
 from exports.table import Cell, Heading, Plain, Table, as_cell
 from exports.text import MOST_DECIMALS, as_text
 from exports.widths import prose_widths, shown, words
@@ -25,11 +25,15 @@ CUT = " [Cut here: too long for an Excel cell. The CSV export has the whole text
 
 # Widths are in characters, and heights in points.
 PAGE_WIDTH = 140  # Landscape A4, within the margins, at full size.
+WIDEST_PORTRAIT = 105  # What fits upright A4 at about 90%.
 WIDEST_PAGE = 208  # What fits at about 70%. A wider table is split.
 SPLIT_SCALE = 64  # Percent. It leaves slack, since programs differ in how wide they make a column.
 WIDEST_COLUMN = 24
 BOLD = 1.1  # How much wider bold letters are.
-LINE_HEIGHT = 13
+LINE_HEIGHT, DIGIT = 13, 5.6
+LONGEST_UPRIGHT = 30  # A longer header takes more lines, side by side.
+LINES_A_PIECE = 10  # Of a row that is too tall for Excel. A page can break between pieces.
+MOST_KEY_LINES = 10
 
 Call = tuple[Callable[..., object], tuple[object, ...]]  # A worksheet's method, and its arguments after the place.
 Style = tuple[tuple[str, Any], ...]
@@ -37,6 +41,7 @@ _BODY: Style = (("text_wrap", True), ("valign", "vcenter"), ("border", 1), ("bor
 _CENTRED: Style = (("align", "center"),)
 _PROSE: Style = (("align", "left"), ("valign", "top"))
 _HEADER: Style = (("bold", True), ("bg_color", HEADER))
+_UPRIGHT: Style = (("rotation", 90), ("align", "center"), ("valign", "bottom"))
 _MAJOR: Style = (("bold", True), ("bg_color", HEADING), ("valign", "vcenter"))
 _MINOR: Style = (("italic", True), ("valign", "vcenter"))
 _NOTE: Style = (("text_wrap", True), ("valign", "top"))
@@ -100,9 +105,9 @@ class _Sheet:
             return self.page.write_rich_string, (text[0], text[1], text[2:], *form)
         return self.page.write_string, (text, *form)
 
-    def merge(self, row: int, column: int, span: int, style: Style) -> None:
-        if span > 1:
-            self.page.merge_range(row, column, row, column + span - 1, "", self.format(style))
+    def merge(self, row: int, column: int, span: int, style: Style, rows: int = 1) -> None:
+        if span > 1 or rows > 1:
+            self.page.merge_range(row, column, row + rows - 1, column + span - 1, "", self.format(style))
 
     def set_lines(self, row: int, lines: int) -> None:
         """Excel does not fit a row's height to merged cells, so heights are worked out here."""
@@ -151,55 +156,92 @@ def _write_tidy(workbook: Any, table: Table) -> None:
 def _write_for_print(workbook: Any, table: Table) -> None:
     sheet = _Sheet(workbook, table.name, table.title)
     widths = prose_widths(table) if table.prose else _column_widths(table)
-    breaks = page_breaks(table.head[0], [width + 1 for width in widths], WIDEST_PAGE + 1)  # With their padding.
+    padded = [width + 1 for width in widths]
+    breaks = page_breaks(table.head[0], padded, WIDEST_PAGE + 1)
     sheet.page.hide_gridlines(2)
+    if sum(padded) <= WIDEST_PORTRAIT:
+        sheet.page.set_portrait()
     for column, width in enumerate(widths):
         sheet.page.set_column(column, column, width)
 
-    for number, row in enumerate([*table.head, *table.rows]):
+    for number, cells in enumerate(table.head):
+        _write_header(sheet, number, list(split_at(breaks, cells)), widths, table)
+    number = len(table.head)
+    for row in table.rows:
         if isinstance(row, Heading):
-            for column in range(len(widths)):
-                sheet.write(number, column, None if column else row.text, _MINOR if row.minor else _MAJOR)
-            sheet.set_lines(number, 1)
+            _write_heading(sheet, number, row, widths, is_split=bool(breaks))
+            number += 1
         else:
-            cells = split_at(breaks, map(as_cell, row))
-            _write_row(sheet, number, cells, widths, _HEADER if number < len(table.head) else (), table.prose)
+            number += _write_row(sheet, number, list(split_at(breaks, map(as_cell, row))), widths, table.prose)
 
     sheet.page.freeze_panes(len(table.head), 1)
     sheet.page.repeat_rows(0, len(table.head) - 1)
-    below = len(table.head) + len(table.rows) + 1
     notes = [str(note) for note in table.notes]
-    if breaks:
-        sheet.page.set_print_scale(SPLIT_SCALE)
-        sheet.page.set_v_pagebreaks(breaks)
-        sheet.page.repeat_columns(0)
-        # The first column is on every page, and so is the key. Notes there would be printed as many times.
-        sheet.write_notes(below, [table.key + (" See also the next sheet's notes." if notes else "")], widths[:1])
-        if notes:
-            apart = _Sheet(workbook, f"{table.name[:25]}-notes", table.title)
-            apart.page.set_column(0, 0, PAGE_WIDTH)
-            apart.page.fit_to_pages(1, 0)
-            apart.write_notes(0, notes, [PAGE_WIDTH])
-    else:
+    if not breaks:
         sheet.page.fit_to_pages(1, 0)
-        sheet.write_notes(below, [table.key, *notes], widths)
+        sheet.write_notes(number + 1, [table.key, *notes], widths)
+        return
+    sheet.page.set_print_scale(SPLIT_SCALE)
+    sheet.page.set_v_pagebreaks(breaks)
+    sheet.page.repeat_columns(0)
+    # The first column is on every page, and so is a key that fits it. Notes there would be printed as many times.
+    key = table.key
+    if _lines(key, widths[0]) > MOST_KEY_LINES:
+        key, notes = "", [key, *notes]
+    sheet.write_notes(number + 1, [f"{key} See also the next sheet's notes.".strip() if notes else key], widths[:1])
+    if notes:
+        apart = _Sheet(workbook, f"{table.name[:25]}-notes", table.title)
+        apart.page.set_column(0, 0, PAGE_WIDTH)
+        apart.page.fit_to_pages(1, 0)
+        apart.write_notes(0, notes, [PAGE_WIDTH])
 
 
-def _write_row(
-    sheet: _Sheet, row: int, cells: Iterable[Cell], widths: Sequence[int], extra: Style, is_prose: bool
-) -> None:
-    column, lines = 0, 1
-    for cell in cells:
-        style = _BODY + extra + (_PROSE if is_prose else _CENTRED if column else ())
-        if cell.strong:
-            style += (("bold", True),)
-        if cell.tone:
-            style += (("bg_color", TONES[cell.tone]),)
+def _style(cell: Cell, column: int, is_prose: bool) -> Style:
+    style = _BODY + (_PROSE if is_prose else _CENTRED if column else ())
+    if cell.strong:
+        style += (("bold", True),)
+    return (*style, ("bg_color", TONES[cell.tone])) if cell.tone else style
+
+
+def _write_header(sheet: _Sheet, row: int, cells: Sequence[Cell], widths: Sequence[int], table: Table) -> None:
+    lines = 1
+    for column, cell in placed(cells):
+        style = _style(cell, column, table.prose) + _HEADER
+        if table.upright and column and row == len(table.head) - 1:
+            style += _UPRIGHT
+            lines = max(lines, math.ceil(min(len(shown(cell)) + 1, LONGEST_UPRIGHT) * DIGIT * BOLD / LINE_HEIGHT))
+        else:
+            lines = max(lines, _lines(shown(cell), sum(widths[column : column + cell.span]) - 1))
         sheet.merge(row, column, cell.span, style)
         sheet.write(row, column, cell.value, style, cell.marks)
-        lines = max(lines, _lines(shown(cell), sum(widths[column : column + cell.span])))
-        column += cell.span
     sheet.set_lines(row, lines)
+
+
+def _write_heading(sheet: _Sheet, row: int, heading: Heading, widths: Sequence[int], is_split: bool) -> None:
+    """Its text runs on over the empty cells beside it, if they are on its page and are enough."""
+    style = _MINOR if heading.minor else _MAJOR
+    room = widths[:1] if is_split else widths
+    lines = _lines(as_text(heading.text), sum(room))
+    if lines > 1:
+        style += (("text_wrap", True),)
+        sheet.merge(row, 0, len(room), style)
+    for column in range(len(widths)):
+        sheet.write(row, column, None if column else heading.text, style)
+    sheet.set_lines(row, lines)
+
+
+def _write_row(sheet: _Sheet, row: int, cells: Sequence[Cell], widths: Sequence[int], is_prose: bool) -> int:
+    """Gives the number of rows taken. Text too tall for one row is merged down over several, and so stays whole."""
+    places = list(placed(cells))
+    lines = max((_lines(shown(cell), sum(widths[at : at + cell.span])) for at, cell in places), default=1)
+    rows = 1 if lines * LINE_HEIGHT < TALLEST_ROW else math.ceil(lines / LINES_A_PIECE)
+    for column, cell in places:
+        style = _style(cell, column, is_prose)
+        sheet.merge(row, column, cell.span, style, rows)
+        sheet.write(row, column, cell.value, style, cell.marks)
+    for each in range(rows):
+        sheet.set_lines(row + each, math.ceil(lines / rows))
+    return rows
 
 
 @lru_cache(maxsize=1024)
@@ -216,12 +258,18 @@ def _column_widths(table: Table) -> list[int]:
     texts = {shown(as_cell(entry)) for row in body for entry in row[1:]}
     word = max((len(word) for text in texts for word in words(text)), default=0)
     # The unit is the width of a digit, and letters are narrower on average.
-    widths = [max(9, min(word - 1, 14), min(longest // 4, WIDEST_COLUMN))] * (table.width - 1)
+    usual = word + 2 if table.upright else max(9, min(word - 1, 14), min(longest // 4, WIDEST_COLUMN))
+    widths = [min(usual, WIDEST_COLUMN)] * (table.width - 1)
     for row in table.head:
         # Each column under a merged header has room for it, since a page break can leave that column alone.
-        needed = [_header_width(shown(cell)) for cell in row[1:] for _ in range(cell.span)]
+        measure = _upright_width if table.upright and row is table.head[-1] else _header_width
+        needed = [measure(shown(cell)) for cell in row[1:] for _ in range(cell.span)]
         widths = list(map(max, widths, needed))
     return [min(first, 50), *widths]
+
+
+def _upright_width(text: str) -> int:
+    return math.ceil(_lines(text, LONGEST_UPRIGHT) * LINE_HEIGHT / DIGIT)
 
 
 def _header_width(text: str) -> int:

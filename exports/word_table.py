@@ -4,6 +4,7 @@ It is written as text, since python-docx's calls for a cell take time in proport
 properties that are out of order: they follow the sequences of CT_TblPr, CT_TcPr, CT_PPr and CT_RPr in ECMA-376.
 """
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from html import escape
@@ -29,6 +30,11 @@ _BORDERS = "".join(
 )
 _MARGINS = "".join(f'<w:{side} w:w="{PADDING * TWIPS}" w:type="dxa"/>' for side in ("left", "right"))
 _TEXT = '<w:t xml:space="preserve">'
+_NOT_XML = re.compile(r"[\ud800-\udfff\ufffe\uffff]")  # Besides control characters. Text from a PDF can have them.
+
+
+def xml_text(value: Plain) -> str:
+    return _NOT_XML.sub("\ufffd", as_text(value))
 
 
 def table_xml(part: Part) -> str:
@@ -76,7 +82,7 @@ def table_xml(part: Part) -> str:
     return (
         f'<w:tbl {nsdecls("w")}><w:tblPr><w:tblW w:w="{edges[-1]}" w:type="dxa"/>'
         f'<w:tblBorders>{_BORDERS}</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>{_MARGINS}</w:tblCellMar>'
-        f'<w:tblLook w:val="0620"/><w:tblCaption w:val="{escape(as_text(table.title)[:255])}"/></w:tblPr><w:tblGrid>'
+        f'<w:tblLook w:val="0620"/><w:tblCaption w:val="{escape(xml_text(table.title)[:255])}"/></w:tblPr><w:tblGrid>'
         + "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         + "</w:tblGrid>"
         + "".join(header(row, table.upright and row is table.head[-1]) for row in table.head)
@@ -99,7 +105,7 @@ def _content(cell: Cell) -> str:
 
 
 def _run(value: Plain, look: str) -> str:
-    text = escape(as_text(value), quote=False)
+    text = escape(xml_text(value), quote=False)
     if not text:
         return ""
     text = text.replace("\n", f"</w:t><w:br/>{_TEXT}").replace("\t", f"</w:t><w:tab/>{_TEXT}")

@@ -15,9 +15,8 @@ from docx.shared import Pt, RGBColor
 
 from exports.prose import Prose
 from exports.table import Table
-from exports.text import as_text
 from exports.word_layout import LONG_SIDE, MARGIN, SHORT_SIDE, TYPE_SIZE, lay_out
-from exports.word_table import CENTRED, LEFT, table_xml
+from exports.word_table import CENTRED, LEFT, table_xml, xml_text
 
 FONT, LANGUAGE = "Arial", "en-GB"
 NOTE = "Table Note"
@@ -45,19 +44,19 @@ def to_word(tables: Iterable[Table]) -> bytes:
         for index, part in enumerate(layout.parts, 1):
             is_last = index == len(layout.parts)
             continued = f" (continued, part {index} of {len(layout.parts)})" if index > 1 else ""
-            caption = document.add_paragraph(as_text(table.title) + continued, "Caption")
+            caption = document.add_paragraph(xml_text(table.title) + continued, "Caption")
             caption.paragraph_format.page_break_before = index > 1
             caption._p.addnext(parse_xml(table_xml(part)))
             key = table.key if is_last or not table.notes else f"{table.key} The notes follow the last part.".strip()
             # Word needs a paragraph after a table, even with nothing to say.
-            document.add_paragraph(as_text(key), NOTE)
+            document.add_paragraph(xml_text(key), NOTE)
         style = document.styles[NOTE].style_id
         for note in table.notes:
             paragraph = document.add_paragraph()
             paragraph._p.style = style  # Finding a style by name is slow, and there can be a note for each column.
             if note.mark:
-                paragraph.add_run(as_text(note.mark)).font.superscript = True
-            paragraph.add_run(" " * bool(note.mark) + as_text(note.text))
+                paragraph.add_run(xml_text(note.mark)).font.superscript = True
+            paragraph.add_run(" " * bool(note.mark) + xml_text(note.text))
     return _saved(document)
 
 
@@ -65,22 +64,26 @@ def prose_to_word(prose: Prose) -> bytes:
     document = _document(prose.title)
     _set_page(document.sections[0], False, PROSE_MARGIN)
     document.styles["Normal"].paragraph_format.line_spacing = 1.15
-    document.add_paragraph(as_text(prose.title), "Title")
+    document.add_paragraph(xml_text(prose.title), "Title")
     for passage in prose.passages:
-        document.add_heading(as_text(passage.heading))
+        document.add_heading(xml_text(passage.heading))
         for text in passage.paragraphs:
-            document.add_paragraph(as_text(text))
+            document.add_paragraph(xml_text(text))
     return _saved(document)
 
 
 def _document(title: str) -> Any:
     document = Document()
     about = document.core_properties
-    about.title, about.language = as_text(title)[:255], LANGUAGE  # A property holds no more.
+    about.title, about.language = xml_text(title)[:255], LANGUAGE  # A property holds no more.
     about.author = about.last_modified_by = about.comments = ""
     about.created = about.modified = datetime.now(UTC)
     for language in document.styles.element.iter(qn("w:lang")):
         language.set(qn("w:val"), LANGUAGE)
+    settings = document.settings.element
+    # python-docx starts from a file of Word 2010, which would open in "Compatibility Mode".
+    settings.xpath("w:compat/*[@w:name='compatibilityMode']")[0].set(qn("w:val"), "15")
+    settings.find(qn("w:zoom")).set(qn("w:percent"), "100")  # The schema requires it.
     _set_styles(document.styles)
     footer = document.sections[0].footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT

@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exports.colours import TONES
 from exports.csv_writer import to_csv, to_csv_archive
-from exports.excel_writer import CUT, LONGEST_TEXT, TONES, to_excel
+from exports.excel_writer import CUT, LONGEST_TEXT, TALLEST_ROW, to_excel
 from exports.html_writer import to_html
 from exports.table import Cell, Heading, Note, Table, tidy_table
 
@@ -126,7 +127,7 @@ def test_excel_merges_colours_freezes_and_is_set_up_to_print():
     assert "B1:C1" in sheet.merged_cells
     assert sheet["C4"].fill.fgColor.rgb.lower().endswith(TONES["high"][1:])
     assert (sheet["B4"].value, sheet["B4"].number_format) == ("Low", '@"*"')
-    assert (sheet.freeze_panes, sheet.print_title_rows, sheet.page_setup.orientation) == ("B3", "$1:$2", "landscape")
+    assert (sheet.freeze_panes, sheet.print_title_rows, sheet.page_setup.orientation) == ("B3", "$1:$2", "portrait")
     assert [sheet["A6"].value, sheet["A7"].value] == ["Dev: development.", "* Overridden."]
 
 
@@ -176,3 +177,31 @@ def test_html_escapes_text_and_has_no_inline_style():
     assert '<td class="tone-low">Low<sup>*</sup></td>' in html
     assert "<li>* Overridden.</li>" in html
     assert not re.search("<script|<ratings|style=", html)
+
+
+@pytest.mark.parametrize("is_prose", [False, True])
+def test_a_printed_table_keeps_formulas_as_text_and_negative_numbers_as_numbers(is_prose):
+    rows = [*([text, text] for text in FORMULAS), ["Intercept", Decimal("-0.50")], ["Change", -3], Heading("=A1")]
+    table = Table("t", "T", [[Cell("=A"), Cell("@B")]], rows, "+ low risk", [Note("- high risk")], prose=is_prose)
+    cells = [cell for row in workbook(table).active for cell in row if cell.value is not None]
+    assert [cell.value for cell in cells if cell.data_type != "s"] == [-0.5, -3]
+    assert {*FORMULAS, "=A", "@B", "=A1", "+ low risk", "- high risk"} <= {cell.value for cell in cells}
+    fields = [field for row in csv_rows(table) for field in row]
+    assert [field for field in fields if field.lstrip().startswith(tuple("=+-@"))] == ["-0.50", "-3"]
+
+
+def test_text_too_tall_for_an_excel_row_is_merged_down_over_several():
+    text = "\n".join(f"Line {number}" for number in range(100))
+    sheet = workbook(Table("t", "T", [[Cell("A"), Cell("B")]], [["Long", text], ["Next", "x"]], prose=True)).active
+    (merged,) = (cells for cells in sheet.merged_cells.ranges if cells.min_col == 2)
+    heights = [sheet.row_dimensions[row].height for row in range(merged.min_row, merged.max_row + 1)]
+    assert (sheet["B2"].value, sheet.cell(merged.max_row + 1, 1).value) == (text, "Next")
+    assert max(heights) <= TALLEST_ROW
+    assert sum(heights) >= 100 * 13
+
+
+def test_upright_headers_keep_excel_columns_narrow():
+    head = [[Cell("Predictor"), Cell("Papadimitropoulos 2015")]]
+    sheet = workbook(Table("t", "T", head, [["Age", "x"]], upright=True)).active
+    assert (sheet["A1"].alignment.text_rotation, sheet["B1"].alignment.text_rotation) == (0, 90)
+    assert sheet.column_dimensions["B"].width < 5

@@ -78,7 +78,7 @@ def test_properties_are_in_the_order_that_word_requires():
 
 
 def test_each_table_is_on_a4_the_way_up_that_it_needs():
-    sections = read(PRINTED, wide(6, span=2), PRINTED).sections
+    sections = read(PRINTED, wide(12, span=2), PRINTED).sections
     assert [each.orientation for each in sections] == [WD_ORIENT.PORTRAIT, WD_ORIENT.LANDSCAPE, WD_ORIENT.PORTRAIT]
     assert [round(each.page_width.mm) for each in sections] == [210, 297, 210]
 

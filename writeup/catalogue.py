@@ -4,13 +4,16 @@ from consensus.agreed import revealed_data
 from consensus.blinding import revealed_authors
 from reviews.models import Review, User
 from reviews.refusal import Refused
-from writeup import protocol, risk_of_bias, selection, tidy_data
+from writeup import characteristics, performance, protocol, risk_of_bias, selection, summaries, tidy_data
 from writeup.export import Export, File, Format, Group, write
 from writeup.material import AGREED, Material
 
 _LISTS = [
     protocol.EXPORTS,
     selection.EXPORTS,
+    characteristics.EXPORTS,
+    performance.EXPORTS,
+    summaries.EXPORTS,
     risk_of_bias.EXPORTS,
     [tidy_data.export()],
 ]

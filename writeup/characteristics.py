@@ -1,0 +1,48 @@
+"""The characteristics of included studies, with a block for each study."""
+
+from collections.abc import Mapping
+
+from consensus.agreed_types import AgreedReview
+from exports.table import Cell, Heading, Row, Table
+from extraction.charms import CHARMS
+from writeup.export import Export, Group
+from writeup.fields import Field, fields_of
+from writeup.grouping import Extracted, Unit
+from writeup.layouts import CHARACTERISTICS, DEFAULTS, LAYOUTS, SETTINGS, Chosen, Slot, lost_notes, shown
+from writeup.material import AGREED
+from writeup.naming import KEY
+from writeup.wording import joined
+
+
+def _cell(unit: Unit, slot: Slot, fields: Mapping[str, Field]) -> str:
+    """A line an answer. The row's name is enough for its only item."""
+    lines = []
+    for field in map(fields.__getitem__, slot.items):
+        label = field.label if len(slot.items) > 1 else ""
+        lines += [joined([joined([label, who]), answer], ": ") for who, answer in field.answers(unit)]
+    return "\n".join(lines)
+
+
+def table(data: AgreedReview, chosen: Chosen) -> Table:
+    extracted = Extracted(data)
+    fields = fields_of(extracted.form)
+    slots = shown(chosen.get(CHARACTERISTICS, DEFAULTS[CHARACTERISTICS]), fields)
+    rows: list[Row | Heading] = []
+    for unit in extracted.studies():
+        rows += [Heading(unit.study.label), *([slot.label, _cell(unit, slot, fields)] for slot in slots)]
+    notes = [*lost_notes(chosen, CHARACTERISTICS, fields), *extracted.notes()]
+    title = f"Characteristics of included studies: {data.title}"
+    return Table(CHARACTERISTICS, title, [[Cell("Study"), Cell("Characteristics")]], rows, KEY, notes, prose=True)
+
+
+EXPORTS = [
+    Export(
+        name=CHARACTERISTICS,
+        title="Characteristics of included studies",
+        summary="A block for each study: its methods, sample, population, outcome and timing.",
+        group=Group.STUDIES,
+        table=lambda material: table(material[AGREED], material[LAYOUTS]),
+        forms=[CHARMS.key],
+        settings=SETTINGS,
+    )
+]

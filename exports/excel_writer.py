@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from statistics import median_high
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -15,7 +16,8 @@ from exports.colours import HEADER, HEADING, RULE, TONES
 from exports.paging import page_breaks, placed, split_at
 from exports.table import Cell, Heading, Plain, Table, as_cell
 from exports.text import MOST_DECIMALS, as_text
-from exports.widths import prose_widths, shown, words
+from exports.upright import LONGEST_SYMBOL, symbol_columns, with_upright_headers
+from exports.widths import body_columns, prose_widths, shown, words
 
 # Excel's own limits.
 LONGEST_TEXT = 32_767  # In UTF-16 code units.
@@ -25,7 +27,8 @@ CUT = " [Cut here: too long for an Excel cell. The CSV export has the whole text
 
 # Widths are in characters, and heights in points.
 PAGE_WIDTH = 140  # Landscape A4, within the margins, at full size.
-WIDEST_PORTRAIT = 105  # What fits upright A4 at about 90%.
+PORTRAIT_WIDTH = 95
+WIDEST_PORTRAIT = 115  # What fits upright A4 at about 80%.
 WIDEST_PAGE = 208  # What fits at about 70%. A wider table is split.
 SPLIT_SCALE = 64  # Percent. It leaves slack, since programs differ in how wide they make a column.
 WIDEST_COLUMN = 24
@@ -154,8 +157,9 @@ def _write_tidy(workbook: Any, table: Table) -> None:
 
 
 def _write_for_print(workbook: Any, table: Table) -> None:
+    table = with_upright_headers(table)
     sheet = _Sheet(workbook, table.name, table.title)
-    widths = prose_widths(table) if table.prose else _column_widths(table)
+    widths = _filling_page(prose_widths(table)) if table.prose else _column_widths(table)
     padded = [width + 1 for width in widths]
     breaks = page_breaks(table.head[0], padded, WIDEST_PAGE + 1)
     sheet.page.hide_gridlines(2)
@@ -196,6 +200,11 @@ def _write_for_print(workbook: Any, table: Table) -> None:
         apart.write_notes(0, notes, [PAGE_WIDTH])
 
 
+def _filling_page(widths: list[int]) -> list[int]:
+    stretch = max(1, (PORTRAIT_WIDTH - len(widths)) / sum(widths))
+    return [int(width * stretch) for width in widths]
+
+
 def _style(cell: Cell, column: int, is_prose: bool) -> Style:
     style = _BODY + (_PROSE if is_prose else _CENTRED if column else ())
     if cell.strong:
@@ -207,7 +216,7 @@ def _write_header(sheet: _Sheet, row: int, cells: Sequence[Cell], widths: Sequen
     lines = 1
     for column, cell in placed(cells):
         style = _style(cell, column, table.prose) + _HEADER
-        if table.upright and column and row == len(table.head) - 1:
+        if cell.upright:
             style += _UPRIGHT
             lines = max(lines, math.ceil(min(len(shown(cell)) + 1, LONGEST_UPRIGHT) * DIGIT * BOLD / LINE_HEIGHT))
         else:
@@ -251,21 +260,28 @@ def _lines(text: str, width: int) -> int:
 
 def _column_widths(table: Table) -> list[int]:
     """The first column fits its labels. The others are as narrow as their words allow, and equal but for long names."""
-    body = [[Cell(row.text)] if isinstance(row, Heading) else row for row in table.rows]
-    rows = [*table.head, *body]
-    first = max(len(shown(as_cell(row[0]))) for row in rows)
-    longest = max((len(shown(as_cell(entry))) for row in rows for entry in row[1:]), default=0)
-    texts = {shown(as_cell(entry)) for row in body for entry in row[1:]}
-    word = max((len(word) for text in texts for word in words(text)), default=0)
-    # The unit is the width of a digit, and letters are narrower on average.
-    usual = word + 2 if table.upright else max(9, min(word - 1, 14), min(longest // 4, WIDEST_COLUMN))
-    widths = [min(usual, WIDEST_COLUMN)] * (table.width - 1)
+    labels, *columns = body_columns(table)
+    labels += [shown(row[0]) for row in table.head] + [row.text for row in table.rows if isinstance(row, Heading)]
+    symbols = symbol_columns(table)
+    widths = [LONGEST_SYMBOL if at in symbols else _body_width(set(texts)) for at, texts in enumerate(columns, 1)]
+    usual = median_high(widths or [0])
+    widths = [min(max(map(len, labels)) + 1, 50), *(max(width, usual) for width in widths)]
     for row in table.head:
-        # Each column under a merged header has room for it, since a page break can leave that column alone.
-        measure = _upright_width if table.upright and row is table.head[-1] else _header_width
-        needed = [measure(shown(cell)) for cell in row[1:] for _ in range(cell.span)]
-        widths = list(map(max, widths, needed))
-    return [min(first, 50), *widths]
+        for start, cell in list(placed(row))[1:]:
+            # Each column under a merged header has room for it, since a page break can leave that column alone.
+            needed = (_upright_width if cell.upright else _header_width)(shown(cell))
+            if start in symbols:
+                needed = math.ceil(needed / cell.span)
+            for column in range(start, start + cell.span):
+                widths[column] = max(widths[column], needed)
+    return widths
+
+
+def _body_width(texts: set[str]) -> int:
+    word = max(map(len, words(" ".join(texts))), default=0)
+    longest = max(map(len, texts), default=0)
+    # The unit is the width of a digit, and letters are narrower on average.
+    return max(9, min(word - 1, 14), min(longest // 2, WIDEST_COLUMN))
 
 
 def _upright_width(text: str) -> int:

@@ -5,14 +5,17 @@ from html import escape
 from exports.prose import Prose
 from exports.table import Cell, Heading, Plain, Row, Table, as_cell
 from exports.text import as_text
+from exports.upright import symbol_columns, with_upright_headers
 
 
 def to_html(table: Table) -> str:
     title = _text(table.title)
-    head = "".join("<tr>" + "".join(map(_header, row)) + "</tr>" for row in table.head)
+    head = "".join("<tr>" + "".join(map(_header, row)) + "</tr>" for row in with_upright_headers(table).head)
     body = "".join(_heading(row, table.width) if isinstance(row, Heading) else _row(row) for row in table.rows)
     notes = "".join(f"<li>{_text(str(note))}</li>" for note in (table.key, *table.notes) if note)
     style = " sheet-tidy" if table.tidy else " sheet-prose" if table.prose else ""
+    if symbol_columns(table):
+        style = " sheet-matrix"
     return (
         f'<div class="sheet{style}" role="region" aria-label="{title}" tabindex="0">'
         f'<table><caption class="visually-hidden">{title}</caption><thead>{head}</thead><tbody>{body}</tbody></table>'
@@ -39,7 +42,8 @@ def _content(cell: Cell) -> str:
 
 def _header(cell: Cell) -> str:
     span = f' colspan="{cell.span}"' if cell.span > 1 else ""
-    return f'<th scope="col"{span}>{_content(cell)}</th>'
+    content = f'<span class="upright">{_content(cell)}</span>' if cell.upright else _content(cell)
+    return f'<th scope="col"{span}>{content}</th>'
 
 
 def _heading(row: Heading, width: int) -> str:

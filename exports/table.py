@@ -14,6 +14,7 @@ class Cell(NamedTuple):
     marks: str = ""  # Symbols that refer to the table's notes. CSV has no notes, and so no marks.
     span: int = 1  # Columns that a header cell covers.
     strong: bool = False
+    upright: bool = False  # A header that reads upwards. The writers turn those of a matrix themselves.
 
 
 class Heading(NamedTuple):
@@ -44,7 +45,6 @@ class Table:
     notes: Sequence[Note] = ()
     prose: bool = False  # Its cells are read, not scanned: aligned left, in columns as wide as their text needs.
     tidy: bool = False  # For programs, not for print: one header row, then plain values and nothing else.
-    upright: bool = False  # In print, its last header row reads upwards, so that columns of symbols stay narrow.
 
     @property
     def width(self) -> int:

@@ -1,14 +1,17 @@
 """How a table is laid out on A4 pages in Word: which way up, in how many parts, and how wide. All is in points."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from itertools import pairwise
+from statistics import median_high
 from typing import NamedTuple
 
 from exports.drawing import FONT_SIZE, text_width
 from exports.paging import page_breaks, parts, placed
 from exports.table import Table
+from exports.upright import with_upright_headers
 from exports.widths import body_columns, reading_width, shown, words
 
 SHORT_SIDE, LONG_SIDE, MARGIN = 595.3, 841.9, 42.5
@@ -18,6 +21,7 @@ PADDING = 3  # On each side of a cell.
 LETTER = TYPE_SIZE / 2  # The mean width of one, in running text.
 WIDEST_WORD = 90  # A longer one, such as an address, is broken.
 WIDEST_LABEL = 200
+LONGEST_UPRIGHT = 150  # A longer header takes more lines, side by side.
 SQUEEZE = 0.6  # How much of the width that reads best a column of text can do with.
 
 
@@ -37,7 +41,10 @@ class _Need(NamedTuple):
 
 
 def lay_out(table: Table) -> Layout:
+    table = with_upright_headers(table)
     needs = _needs(table)
+    if not table.prose:
+        needs = _evened(needs)
     least = [need.least for need in needs]
     if sum(need.least + need.best for need in needs) / 2 <= PORTRAIT:
         return Layout(False, [Part(table, _widths(needs, PORTRAIT, table.prose))])
@@ -66,17 +73,23 @@ def _needs(table: Table) -> list[_Need]:
         best[0] = min(LETTER * max(map(len, columns[0]), default=0) + LETTER, WIDEST_LABEL)
     for row in table.head:
         for start, cell in placed(row):
-            if table.upright and start and row is table.head[-1]:
-                continue
             text = shown(cell)
             # A long header gets about four lines, and a merged one shares its needs among its columns.
             word = max(_widest_word([text]), min(LETTER * len(text) / 4, WIDEST_WORD))
+            if cell.upright:
+                word = 1.25 * TYPE_SIZE * math.ceil(bold_width(text) / LONGEST_UPRIGHT)
             for column in range(start, start + cell.span):
                 least[column] = max(least[column], (word + 2 * PADDING) / cell.span - 2 * PADDING)
     return [
         _Need(max(low, SQUEEZE * high, min(high, 11 * LETTER)) + 2 * PADDING, max(low, high) + 2 * PADDING)
         for low, high in zip(least, best, strict=True)
     ]
+
+
+def _evened(needs: list[_Need]) -> list[_Need]:
+    """Columns that are scanned look best when alike, so the narrow ones would like the usual width."""
+    usual = median_high(need.best for need in needs[1:] or needs)
+    return [needs[0], *(_Need(need.least, max(need.best, usual)) for need in needs[1:])]
 
 
 def _widths(needs: Sequence[_Need], page: float, fills_page: bool) -> list[float]:

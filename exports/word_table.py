@@ -5,7 +5,7 @@ properties that are out of order: they follow the sequences of CT_TblPr, CT_TcPr
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
 from itertools import accumulate
@@ -17,12 +17,11 @@ from exports.paging import placed
 from exports.table import Cell, Heading, Plain, as_cell
 from exports.text import as_text
 from exports.widths import shown
-from exports.word_layout import LETTER, PADDING, Part, bold_width
+from exports.word_layout import LETTER, LONGEST_UPRIGHT, PADDING, Part, bold_width
 
 LEFT, CENTRED = "Table Text", "Table Text Centred"  # Paragraph styles, which the document must have.
 TWIPS = 20  # In a point.
 MOST_UNBROKEN_LINES = 6  # A taller row may run over a page.
-TALLEST_HEADER = 130  # Points, for upright text.
 
 _BORDERS = "".join(
     f'<w:{side} w:val="single" w:sz="4" w:space="0" w:color="{RULE[1:]}"/>'
@@ -55,16 +54,15 @@ def table_xml(part: Part) -> str:
             + f'</w:tcPr><w:p><w:pPr><w:pStyle w:val="{style.replace(" ", "")}"/>{"<w:keepNext/>" * keeps}</w:pPr>'
         )
 
-    def header(cells: Iterable[Cell], is_upright: bool) -> str:
+    def header(cells: Sequence[Cell]) -> str:
         found = "".join(
-            opening(column, cell.span, HEADER, "center" if turned else "bottom", True, turned)
+            opening(column, cell.span, HEADER, "center" if cell.upright else "bottom", True, cell.upright)
             + _content(cell._replace(strong=True))
             for column, cell in placed(cells)
-            for turned in [is_upright and column > 0]
         )
         # Word does not make a row taller for upright text.
-        tall = min(max(bold_width(shown(cell)) for cell in cells) + 4 * PADDING, TALLEST_HEADER)
-        height = f'<w:trHeight w:val="{int(tall * TWIPS)}" w:hRule="atLeast"/>' if is_upright else ""
+        tall = max((min(bold_width(shown(cell)), LONGEST_UPRIGHT) for cell in cells if cell.upright), default=0)
+        height = f'<w:trHeight w:val="{int((tall + 2 * PADDING) * TWIPS)}" w:hRule="atLeast"/>' if tall else ""
         return _row(found, f"<w:cantSplit/>{height}<w:tblHeader/>")
 
     def heading(row: Heading) -> str:
@@ -85,7 +83,7 @@ def table_xml(part: Part) -> str:
         f'<w:tblLook w:val="0620"/><w:tblCaption w:val="{escape(xml_text(table.title)[:255])}"/></w:tblPr><w:tblGrid>'
         + "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         + "</w:tblGrid>"
-        + "".join(header(row, table.upright and row is table.head[-1]) for row in table.head)
+        + "".join(map(header, table.head))
         + "".join(heading(row) if isinstance(row, Heading) else body(row) for row in table.rows)
         + "</w:tbl>"
     )

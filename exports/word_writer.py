@@ -48,8 +48,8 @@ def to_word(tables: Iterable[Table]) -> bytes:
             caption.paragraph_format.page_break_before = index > 1
             caption._p.addnext(parse_xml(table_xml(part)))
             key = table.key if is_last or not table.notes else f"{table.key} The notes follow the last part.".strip()
-            # Word needs a paragraph after a table, even with nothing to say.
-            document.add_paragraph(xml_text(key), NOTE)
+            if key or not table.notes:  # Word needs a paragraph after a table, even with nothing to say.
+                document.add_paragraph(xml_text(key), NOTE)
         style = document.styles[NOTE].style_id
         for note in table.notes:
             paragraph = document.add_paragraph()
@@ -89,7 +89,9 @@ def _document(title: str) -> Any:
     footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     for words, field in ("Page ", "PAGE"), (" of ", "NUMPAGES"):
         footer.add_run(words)
-        footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): field}))
+        number = OxmlElement("w:fldSimple", {qn("w:instr"): field})
+        number.append(footer.add_run("1")._r)  # Its last result, which is worked out again for each page.
+        footer._p.append(number)
     return document
 
 

@@ -1,9 +1,7 @@
 import io
-from dataclasses import replace
 from decimal import Decimal
 
 import docx
-import pytest
 from docx.enum.section import WD_ORIENT
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,7 +10,7 @@ from exports.colours import TONES
 from exports.prose import Passage, Prose
 from exports.table import Cell, Heading, Table
 from exports.word_writer import prose_to_word, to_word
-from tests.exports.test_writers import FORMULAS, PRINTED, texts, wide
+from tests.exports.test_writers import FORMULAS, MATRIX, PRINTED, texts, wide
 
 # The sequences of ECMA-376, cut down to what a plain table can need.
 ORDER = {
@@ -70,7 +68,7 @@ def test_only_a_tall_row_may_break_over_a_page():
 
 
 def test_properties_are_in_the_order_that_word_requires():
-    body = read(PRINTED, replace(wide(90, span=2), upright=True), text_table("a\nb")).element.body
+    body = read(PRINTED, MATRIX, text_table("a\nb")).element.body
     for parent, order in ORDER.items():
         for element in body.xpath(f".//w:{parent}"):
             names = [child.tag.partition("}")[2] for child in element]
@@ -78,7 +76,7 @@ def test_properties_are_in_the_order_that_word_requires():
 
 
 def test_each_table_is_on_a4_the_way_up_that_it_needs():
-    sections = read(PRINTED, wide(12, span=2), PRINTED).sections
+    sections = read(PRINTED, wide(11, span=2), PRINTED).sections
     assert [each.orientation for each in sections] == [WD_ORIENT.PORTRAIT, WD_ORIENT.LANDSCAPE, WD_ORIENT.PORTRAIT]
     assert [round(each.page_width.mm) for each in sections] == [210, 297, 210]
 
@@ -94,6 +92,11 @@ def test_a_wide_table_is_split_between_studies_into_parts_that_fit():
     paragraphs = [each.text for each in document.paragraphs]
     assert sum("continued" in text for text in paragraphs) == len(parts) - 1
     assert (sum(text.startswith("A key.") for text in paragraphs), paragraphs.count("A note.")) == (len(parts), 1)
+
+
+def test_a_matrix_of_symbols_has_upright_headers_and_so_fits_one_page():
+    (table,) = read(MATRIX).tables
+    assert [bool(cell._tc.xpath("w:tcPr/w:textDirection")) for cell in table.rows[0].cells] == [False] + [True] * 30
 
 
 def test_awkward_text_and_numbers_are_shown_as_they_are():
@@ -114,9 +117,8 @@ def test_any_text_comes_back_from_word(values):
     assert [row[1] for row in grid(read(text_table(*values)).tables[0])[1:]] == values
 
 
-@pytest.mark.parametrize("is_upright", [False, True])
-def test_a_table_with_no_rows_has_its_header(is_upright):
-    assert grid(read(Table("t", "T", [[Cell("Study")]], [], upright=is_upright)).tables[0]) == [["Study"]]
+def test_a_table_with_no_rows_has_its_header():
+    assert grid(read(Table("t", "T", [[Cell("Study")]], [])).tables[0]) == [["Study"]]
 
 
 def test_prose_has_a_title_headings_and_paragraphs():

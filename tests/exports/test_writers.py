@@ -24,6 +24,7 @@ PRINTED = Table(
     key="Dev: development.",
     notes=[Note("Overridden.", "*")],
 )
+MATRIX = Table("matrix", "Matrix", [[Cell("Predictor"), *[Cell("Papadimitropoulos 2015")] * 30]], [["Age", *"x" * 30]])
 FORMULAS = ["=1+1", "+1", "-1 or less", "@SUM(A1)", "{=A1}", " =1", "\t=1", "https://example.org"]
 texts = st.text(st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"]), min_size=1)
 
@@ -46,7 +47,7 @@ def excel_cells(*values):
 
 def wide(studies, span):
     head = [[Cell("Study"), *(Cell(f"Study {number}", span=span) for number in range(studies))]]
-    return Table("wide", "Wide", head, [["Risk", *["Low"] * studies * span]], "A key.", [Note("A note.")])
+    return Table("wide", "Wide", head, [["Risk", *["High"] * studies * span]], "A key.", [Note("A note.")])
 
 
 def test_csv_repeats_a_merged_header_and_has_no_marks_or_notes():
@@ -146,7 +147,7 @@ def test_a_study_wider_than_a_page_is_split():
 
 def test_a_split_study_fills_the_first_page_and_is_named_on_each():
     head = [[Cell("Study"), Cell("Ames 2020", span=2), Cell("Bell 2021", span=24)]]
-    sheet = workbook(Table("t", "T", head, [["Risk", *["Low"] * 26]])).active
+    sheet = workbook(Table("t", "T", head, [["Risk", *["High"] * 26]])).active
     assert [each.id for each in sheet.col_breaks.brk] == [21]
     assert {str(cells) for cells in sheet.merged_cells.ranges} == {"B1:C1", "D1:U1", "V1:AA1"}
     assert sheet["D1"].value == sheet["V1"].value == "Bell 2021"
@@ -201,7 +202,10 @@ def test_text_too_tall_for_an_excel_row_is_merged_down_over_several():
 
 
 def test_upright_headers_keep_excel_columns_narrow():
-    head = [[Cell("Predictor"), Cell("Papadimitropoulos 2015")]]
-    sheet = workbook(Table("t", "T", head, [["Age", "x"]], upright=True)).active
+    sheet = workbook(MATRIX).active
     assert (sheet["A1"].alignment.text_rotation, sheet["B1"].alignment.text_rotation) == (0, 90)
     assert sheet.column_dimensions["B"].width < 5
+
+
+def test_only_a_matrix_has_upright_headers_on_a_page():
+    assert [to_html(table).count('class="upright"') for table in (MATRIX, PRINTED)] == [30, 0]

@@ -1,7 +1,8 @@
-"""A diagram of boxes, arrows and text, in points from its top left corner. It needs no drawing library."""
+"""A diagram or chart of shapes and text, in points from its top left corner. It needs no drawing library."""
 
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from functools import lru_cache
+from typing import Generic, Literal, NamedTuple, TypeVar
 from unicodedata import east_asian_width
 
 from exports.text import as_text
@@ -10,6 +11,7 @@ T = TypeVar("T")
 Point = tuple[float, float]
 
 FONT_SIZE, LEADING = 9, 11.5
+MARK_SIZE = 9
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,35 @@ class Text(Generic[T]):
     is_title: bool = False  # Bold, and centred on its place.
     is_upright: bool = False  # It reads upwards.
     about: T | None = None
+    size: float = FONT_SIZE
+    is_bold: bool = False
+    align: Literal["left", "center", "right"] = "left"
+
+
+class Look(NamedTuple):
+    """A colour, with what stands for it in greyscale."""
+
+    tone: str = ""  # "low", "unclear" or "high". One with no tone is white.
+    symbol: str = ""  # For a mark.
+    hatch: str = ""  # For a bar, in matplotlib's notation.
+
+
+class Mark(NamedTuple):
+    x: float
+    y: float
+    look: Look
+    shape: Literal["circle", "square", "diamond"] = "circle"
+
+
+class Bar(NamedTuple):
+    box: Rectangle
+    look: Look
+
+
+class Line(NamedTuple):
+    start: Point
+    end: Point
+    is_faint: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,8 +105,12 @@ class Drawing(Generic[T]):
     rectangles: list[Rectangle] = field(default_factory=list)
     arrows: list[Arrow] = field(default_factory=list)
     texts: list[Text[T]] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    bars: list[Bar] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
 
 
+@lru_cache(maxsize=4096)
 def _ems(letter: str) -> float:
     if letter in "mwMW@%—" or east_asian_width(letter) in "WF":
         return 1
@@ -95,7 +130,11 @@ def wrapped(text: str, width: float, hanging: float = 0) -> list[str]:
     for word in as_text(text).split(" "):
         if rows[-1] and text_width(f"{rows[-1]} {word}") > width - hanging * bool(rows[1:]):
             rows.append("")
-        for letter in f" {word}" if rows[-1] else word:
+        addition = f" {word}" if rows[-1] else word
+        if text_width(rows[-1] + addition) <= width - hanging * bool(rows[1:]):
+            rows[-1] += addition
+            continue
+        for letter in addition:
             if text_width(rows[-1] + letter) > width - hanging * bool(rows[1:]):
                 rows.append("")
             rows[-1] += letter

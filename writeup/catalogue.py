@@ -4,7 +4,17 @@ from consensus.agreed import revealed_data
 from consensus.blinding import revealed_authors
 from reviews.models import Review, User
 from reviews.refusal import Refused
-from writeup import characteristics, performance, protocol, risk_of_bias, selection, summaries, tidy_data
+from writeup import (
+    characteristics,
+    charts,
+    performance,
+    protocol,
+    rating_rows,
+    risk_of_bias,
+    selection,
+    summaries,
+    tidy_data,
+)
 from writeup.export import Export, File, Format, Group, write
 from writeup.material import AGREED, Material
 
@@ -15,6 +25,8 @@ _LISTS = [
     performance.EXPORTS,
     summaries.EXPORTS,
     risk_of_bias.EXPORTS,
+    rating_rows.EXPORTS,
+    charts.EXPORTS,
     [tidy_data.export()],
 ]
 EXPORTS = {each.name: each for group in Group for exports in _LISTS for each in exports if each.group is group}

@@ -1,0 +1,125 @@
+"""PROBAST's answers as the cells of a table, with their caveats and notes, whichever way the table is laid out."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import Enum
+
+from consensus.agreed_types import AgreedReview
+from consensus.definition import Item, Section
+from consensus.values import BLANK, Source, State, display
+from exports.table import Cell, Note
+from probast.definition import OVERALL, PROBAST
+from probast.ratings import overall
+from writeup.naming import TYPES, Named, named_evaluations
+from writeup.provenance import provenance
+
+UNDER_CORRECTION = " (under correction)"
+OVERALL_LABELS = {
+    "overall_rob": "Overall assessment of risk of bias",
+    "overall_app": "Overall concern for applicability",
+}
+
+
+class Caveat(Enum):
+    """Something that a reader should know about a cell: its mark, and how its note starts."""
+
+    OVERRIDE = "*", "Overrides the rating that follows from the domains."
+    INFERRED = "†", "Inferred."
+    HINT_CHANGED = "‡", "Rated on extracted facts that have since changed."
+    REOPENED = "", "Under correction, so the last agreed rating is shown."
+    DISPUTED = "", "Disputed: the reviewers have yet to settle whether this evaluation belongs, or what type it is."
+
+
+def domains_of(data: AgreedReview) -> list[Section]:
+    return [section for section in data.forms[PROBAST.key].sections if section.key != OVERALL.key]
+
+
+def judgements_of(domain: Section) -> list[Item]:
+    """Its risk of bias, and then its applicability if it has one."""
+    return [item for item in domain.items if any(option.tone for option in item.options)]
+
+
+def questions_of(domain: Section) -> list[Item]:
+    return [item for item in domain.items if item.number and item not in judgements_of(domain)]
+
+
+def place_of(domain: Section, item: Item) -> str:
+    return f"{domain.title}, {item.label.lower()}"
+
+
+class RatingCells:
+    def __init__(self, data: AgreedReview) -> None:
+        self.data = data
+        self.evaluations = named_evaluations(data, PROBAST.key)
+        self.domains = domains_of(data)
+        self._first = {domain.key: next(iter(judgements_of(domain)), None) for domain in self.domains}
+        self._questions = {domain.key: [item.key for item in questions_of(domain)] for domain in self.domains}
+        # For each caveat, the evaluations that share an item and a reason.
+        self.caveats: dict[Caveat, dict[tuple[str, str], list[str]]] = {each: defaultdict(list) for each in Caveat}
+
+    def kind(self, named: Named) -> Cell:
+        kind = TYPES[named.evaluation.kind]
+        if not named.evaluation.disputed:
+            return Cell(kind)
+        self._note(Caveat.DISPUTED, named)
+        return Cell(f"{kind} (disputed)")
+
+    def answer(self, named: Named, item: Item, where: str, hinted: list[str]) -> Cell:
+        if item.only not in (None, named.evaluation.kind):
+            return Cell(State.NOT_APPLICABLE.label)
+        value = named.cells.get(item.key, BLANK)
+        marks = ""
+        if value.answered and value.source is Source.INFERRED:
+            marks += self._note(Caveat.INFERRED, named, where, value.note)
+        if value.answered and named.part.hint_changed.intersection(hinted):
+            marks += self._note(Caveat.HINT_CHANGED, named, where)
+        option = item.option(value.text)
+        text = self.flagged(display(item, value), named, where, [item.key])
+        return Cell(text, option.tone if option else "", marks)
+
+    def judgement(self, named: Named, domain: Section, item: Item, *, shows_questions: bool = False) -> Cell:
+        """Where the questions are not shown, the judgement that rests on them carries their changed hints."""
+        hinted = [item.key]
+        if not shows_questions and item is self._first[domain.key]:
+            hinted += self._questions[domain.key]
+        return self.answer(named, item, place_of(domain, item), hinted)
+
+    def overall(self, named: Named, item: Item) -> Cell:
+        result = overall(item, named.cells)
+        where = OVERALL_LABELS[item.key]
+        marks = self._note(Caveat.OVERRIDE, named, where, result.reason) if result.override else ""
+        text = self.flagged(result.rating.label if result.rating else "", named, where, [item.key, *item.rests_on])
+        return Cell(text, result.rating or "", marks, strong=True)
+
+    def flagged(self, text: str, named: Named, where: str, keys: list[str]) -> str:
+        """In words, since a value that may change must not pass unnoticed in CSV."""
+        if named.part.reopened.isdisjoint(keys):
+            return text
+        self._note(Caveat.REOPENED, named, where)
+        return (text + UNDER_CORRECTION).strip()
+
+    def _note(self, caveat: Caveat, named: Named, where: str = "", reason: str = "") -> str:
+        self.caveats[caveat][where, reason].append(named.name)
+        return caveat.value[0]
+
+    def notes(self) -> list[Note]:
+        """On the cells that have been asked for."""
+        return [*self._caveats(), *self._gaps(), *provenance(self.data, [PROBAST.key])]
+
+    def _caveats(self) -> Iterator[Note]:
+        for caveat, places in self.caveats.items():
+            mark, meaning = caveat.value
+            for (where, reason), names in places.items():
+                place = " in ".join(filter(None, [where, "; ".join(names)]))
+                yield Note(f"{meaning} {place}{f': {reason}' if reason else '.'}", mark)
+
+    def _gaps(self) -> Iterator[Note]:
+        """Items that are not agreed yet are no gap: they are named among what is left out."""
+        judgements = [item for domain in self.domains for item in judgements_of(domain)]
+        gaps = []
+        for named in self.evaluations:
+            agreed = [item for item in judgements if item.key not in named.part.waiting]
+            if missing := sum(not named.cells.get(item.key, BLANK).answered for item in agreed):
+                gaps.append(f"{named.name}, {missing} of {len(judgements)}")
+        if gaps:
+            yield Note(f"Domain judgements are missing, so their cells are empty: {'; '.join(gaps)}.")

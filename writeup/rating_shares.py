@@ -1,0 +1,176 @@
+"""How the ratings, and the answers to the signalling questions, divide among the evaluations."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import groupby
+from typing import NamedTuple
+
+from consensus.agreed_types import AgreedReview
+from consensus.values import BLANK
+from exports.drawing import Bar, Line, Look, Rectangle, Text
+from exports.table import Cell, Note, Row, Table
+from probast.definition import PROBAST, Rating, Signal
+from studies.kinds import EvaluationKind
+from writeup import chart_parts as parts
+from writeup.chart_parts import BASELINE, KINDS, LOOKS, MARGIN, RATINGS, SIZE, UNANSWERED, Chart
+from writeup.naming import Named, named_evaluations
+from writeup.provenance import provenance
+from writeup.rating_cells import domains_of, questions_of
+from writeup.rating_rows import judgements
+
+BAR, COLUMN, GAP = 10, 17, 12
+
+
+class Answer(NamedTuple):
+    code: str
+    label: str
+    short: str
+    look: Look
+
+
+class Share(NamedTuple):
+    group: str
+    label: str
+    counts: dict[EvaluationKind, list[int]]  # In the order of the answers. Only for the kinds that are asked.
+
+
+class Shares(NamedTuple):
+    name: str
+    title: str
+    columns: tuple[str, str]  # What the groups and the labels are.
+    answers: Sequence[Answer]
+    rows: list[Share]
+    totals: dict[EvaluationKind, int]
+    notes: list[str]
+    data: AgreedReview
+
+
+_BLANK = Answer("", UNANSWERED, "U", LOOKS[None])
+_RATINGS = [*(Answer(each, each.label, LOOKS[each].symbol, LOOKS[each]) for each in RATINGS), _BLANK]
+_SIGNALS = [
+    Answer(Signal.YES, Signal.YES.label, "Y", LOOKS[Rating.LOW]),
+    Answer(Signal.PROBABLY_YES, Signal.PROBABLY_YES.label, "PY", Look(Rating.LOW, hatch="|||")),
+    Answer(Signal.NO_INFORMATION, Signal.NO_INFORMATION.label, "NI", LOOKS[Rating.UNCLEAR]),
+    Answer(Signal.PROBABLY_NO, Signal.PROBABLY_NO.label, "PN", Look(Rating.HIGH, hatch="\\\\\\")),
+    Answer(Signal.NO, Signal.NO.label, "N", Look(Rating.HIGH, hatch="xxxxx")),
+    _BLANK,
+]
+
+
+def _by_kind(data: AgreedReview) -> dict[EvaluationKind, list[Named]]:
+    evaluations = named_evaluations(data, PROBAST.key)
+    return {kind: group for kind in KINDS if (group := [one for one in evaluations if one.evaluation.kind == kind])}
+
+
+def _tally(codes: Iterable[str], answers: Sequence[Answer]) -> list[int]:
+    found = Counter(codes)
+    given = [found[answer.code] for answer in answers[:-1]]
+    return [*given, found.total() - sum(given)]
+
+
+def _caveats(groups: dict[EvaluationKind, list[Named]], keys: set[str]) -> list[str]:
+    evaluations = [named for group in groups.values() for named in group]
+    counts = {
+        "Under correction, and counted as last agreed": sum(bool(one.part.reopened & keys) for one in evaluations),
+        "Disputed, and counted": sum(one.evaluation.disputed for one in evaluations),
+        "Only partly agreed, with the rest as unanswered": sum(bool(one.part.waiting & keys) for one in evaluations),
+    }
+    return [f"{words}: {parts.counted(count)}." for words, count in counts.items() if count]
+
+
+def of_ratings(data: AgreedReview) -> Shares:
+    groups, columns = _by_kind(data), judgements(data)
+    rows = [
+        Share(
+            each.aspect,
+            each.name,
+            {kind: _tally((each.rating(one) or "" for one in group), _RATINGS) for kind, group in groups.items()},
+        )
+        for each in columns
+    ]
+    totals = {kind: len(group) for kind, group in groups.items()}
+    notes = _caveats(groups, {each.item.key for each in columns})
+    title = "Summary of risk of bias and applicability"
+    return Shares("risk-of-bias-summary", title, ("Rating of", "Domain"), _RATINGS, rows, totals, notes, data)
+
+
+def of_questions(data: AgreedReview) -> Shares:
+    groups, rows, keys = _by_kind(data), [], set()
+    for domain in domains_of(data):
+        for item in questions_of(domain):
+            counts = {
+                kind: _tally((one.cells.get(item.key, BLANK).text for one in group), _SIGNALS)
+                for kind, group in groups.items()
+                if item.only in (None, kind)
+            }
+            rows.append(Share(domain.title, item.title, counts))
+            keys.add(item.key)
+    totals = {kind: len(group) for kind, group in groups.items()}
+    title, notes = "Answers to the signalling questions", _caveats(groups, keys)
+    return Shares("signalling-questions", title, ("Domain", "Question"), _SIGNALS, rows, totals, notes, data)
+
+
+def table(shares: Shares) -> Table:
+    labels = [answer.label for answer in shares.answers]
+    head = [*reversed(shares.columns), "Type", "Evaluations", *labels, *(f"{label}, %" for label in labels)]
+    rows: list[Row] = []
+    for kind in shares.totals:
+        for share in shares.rows:
+            if counts := share.counts.get(kind):
+                total = sum(counts)
+                percents = ((Decimal(100 * each) / total).quantize(Decimal("0.1"), ROUND_HALF_UP) for each in counts)
+                rows.append([share.label, share.group, KINDS[kind], total, *counts, *percents])
+    notes = [*map(Note, shares.notes), *provenance(shares.data, [PROBAST.key])]
+    return Table(shares.name, f"{shares.title}: {shares.data.title}", [[*map(Cell, head)]], rows, notes=notes)
+
+
+def chart(shares: Shares) -> Chart:
+    """A panel for each type of evaluation. The counts stand beside the bars, since a thin slice has no room."""
+    drawn = Chart(shares.title)
+    labels = min(150, max(parts.width_of(words) for row in shares.rows for words in (row.label, f"{row.group}  ")))
+    numbers = COLUMN * (len(shares.answers) + 1)
+    length = max(90, (480 - labels) / max(1, len(shares.totals)) - numbers - GAP)
+    lefts = {kind: MARGIN + labels + 6 + place * (length + numbers + GAP) for place, kind in enumerate(shares.totals)}
+    y = 20.0
+    for group, rows in groupby(shares.rows if lefts else [], lambda row: row.group):
+        drawn.texts.append(Text(MARGIN, y + 11, group, size=SIZE, is_bold=True))
+        for left in lefts.values():
+            _numbers(drawn, left + length, y + 8.4, [*(each.short for each in shares.answers), "n"], is_bold=True)
+        y += 15
+        for row in rows:
+            lines = parts.label_lines(row.label, labels)
+            height = parts.height_of(lines) + 3
+            parts.write_lines(drawn, MARGIN, y + height / 2, lines)
+            for kind, left in lefts.items():
+                _bar(drawn, Rectangle(left, y + (height - BAR) / 2, length, BAR), row.counts.get(kind), shares.answers)
+            y += height
+    for kind, left in lefts.items():
+        drawn.texts.append(Text(left, 16, f"{KINDS[kind]} ({shares.totals[kind]})", is_bold=True))
+        drawn.lines.append(Line((left, y + 2), (left + length, y + 2)))
+        for percent in (0, 50, 100):
+            x = left + length * percent / 100
+            drawn.lines.append(Line((x, y + 2), (x, y + 5)))
+            drawn.texts.append(Text(x, y + 13, f"{percent}%", size=SIZE, align="center"))
+        drawn.width, drawn.height = left + length + numbers + MARGIN, y + 14
+    key = [(f"{each.label} ({each.short})", each.look) for each in shares.answers]
+    meaning = "Numbers are evaluations, of the n that were asked." if lefts else ""
+    return parts.finish(drawn, key, [meaning, *shares.notes, parts.left_out(shares.data, PROBAST.key)])
+
+
+def _bar(drawn: Chart, box: Rectangle, counts: list[int] | None, answers: Sequence[Answer]) -> None:
+    if counts is None:
+        parts.write_lines(drawn, box.x, box.middle, ["Not asked"])
+        return
+    x = box.x
+    for count, answer in zip(counts, answers, strict=True):
+        if width := box.width * count / sum(counts):
+            drawn.bars.append(Bar(Rectangle(x, box.y, width, box.height), answer.look))
+            x += width
+    _numbers(drawn, box.right, box.middle, [*map(str, counts), str(sum(counts))])
+
+
+def _numbers(drawn: Chart, left: float, middle: float, texts: list[str], *, is_bold: bool = False) -> None:
+    for place, words in enumerate(texts, 1):
+        x = left + COLUMN * place
+        drawn.texts.append(Text(x, middle + BASELINE, words, size=SIZE, is_bold=is_bold, align="right"))

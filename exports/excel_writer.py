@@ -36,7 +36,7 @@ BOLD = 1.1  # How much wider bold letters are.
 LINE_HEIGHT, DIGIT = 13, 5.6
 LONGEST_UPRIGHT = 30  # A longer header takes more lines, side by side.
 LINES_A_PIECE = 10  # Of a row that is too tall for Excel. A page can break between pieces.
-MOST_KEY_LINES = 10
+MOST_KEY_LINES = 5
 
 Call = tuple[Callable[..., object], tuple[object, ...]]  # A worksheet's method, and its arguments after the place.
 Style = tuple[tuple[str, Any], ...]
@@ -159,7 +159,8 @@ def _write_tidy(workbook: Any, table: Table) -> None:
 def _write_for_print(workbook: Any, table: Table) -> None:
     table = with_upright_headers(table)
     sheet = _Sheet(workbook, table.name, table.title)
-    widths = _filling_page(prose_widths(table)) if table.prose else _column_widths(table)
+    room = PORTRAIT_WIDTH - table.width, WIDEST_PAGE - table.width  # A column is padded by about one.
+    widths = prose_widths(table, *room) if table.prose else _column_widths(table)
     padded = [width + 1 for width in widths]
     breaks = page_breaks(table.head[0], padded, WIDEST_PAGE + 1)
     sheet.page.hide_gridlines(2)
@@ -198,11 +199,6 @@ def _write_for_print(workbook: Any, table: Table) -> None:
         apart.page.set_column(0, 0, PAGE_WIDTH)
         apart.page.fit_to_pages(1, 0)
         apart.write_notes(0, notes, [PAGE_WIDTH])
-
-
-def _filling_page(widths: list[int]) -> list[int]:
-    stretch = max(1, (PORTRAIT_WIDTH - len(widths)) / sum(widths))
-    return [int(width * stretch) for width in widths]
 
 
 def _style(cell: Cell, column: int, is_prose: bool) -> Style:
@@ -255,7 +251,8 @@ def _write_row(sheet: _Sheet, row: int, cells: Sequence[Cell], widths: Sequence[
 
 @lru_cache(maxsize=1024)
 def _lines(text: str, width: int) -> int:
-    return sum(len(textwrap.wrap(line, width + 1)) or 1 for line in text.split("\n"))
+    """A wide column holds more letters than digits, since its wide and narrow letters even out."""
+    return sum(len(textwrap.wrap(line, width + 1 + width // 16)) or 1 for line in text.split("\n"))
 
 
 def _column_widths(table: Table) -> list[int]:

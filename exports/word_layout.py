@@ -12,7 +12,7 @@ from exports.drawing import FONT_SIZE, text_width
 from exports.paging import page_breaks, parts, placed
 from exports.table import Table
 from exports.upright import with_upright_headers
-from exports.widths import body_columns, reading_width, shown, words
+from exports.widths import SQUEEZE, Need, body_columns, reading_width, shared_out, shown, words
 
 SHORT_SIDE, LONG_SIDE, MARGIN = 595.3, 841.9, 42.5
 PORTRAIT, LANDSCAPE = SHORT_SIDE - 2 * MARGIN, LONG_SIDE - 2 * MARGIN
@@ -22,7 +22,7 @@ LETTER = TYPE_SIZE / 2  # The mean width of one, in running text.
 WIDEST_WORD = 90  # A longer one, such as an address, is broken.
 WIDEST_LABEL = 200
 LONGEST_UPRIGHT = 150  # A longer header takes more lines, side by side.
-SQUEEZE = 0.6  # How much of the width that reads best a column of text can do with.
+MOST_STRETCH = 1.5  # For columns that are scanned, which are hard to follow when far apart.
 
 
 class Part(NamedTuple):
@@ -33,11 +33,6 @@ class Part(NamedTuple):
 class Layout(NamedTuple):
     is_landscape: bool
     parts: Sequence[Part]
-
-
-class _Need(NamedTuple):
-    least: float
-    best: float
 
 
 def lay_out(table: Table) -> Layout:
@@ -65,7 +60,7 @@ def _widest_word(texts: Iterable[str]) -> float:
     return min(max(map(bold_width, longest), default=0), WIDEST_WORD)
 
 
-def _needs(table: Table) -> list[_Need]:
+def _needs(table: Table) -> list[Need]:
     columns = body_columns(table)
     least = [max(0.94 * _widest_word(set(texts)), TYPE_SIZE) for texts in columns]
     best = [LETTER * reading_width(texts) for texts in columns]
@@ -81,23 +76,16 @@ def _needs(table: Table) -> list[_Need]:
             for column in range(start, start + cell.span):
                 least[column] = max(least[column], (word + 2 * PADDING) / cell.span - 2 * PADDING)
     return [
-        _Need(max(low, SQUEEZE * high, min(high, 11 * LETTER)) + 2 * PADDING, max(low, high) + 2 * PADDING)
+        Need(max(low, SQUEEZE * high, min(high, 11 * LETTER)) + 2 * PADDING, max(low, high) + 2 * PADDING)
         for low, high in zip(least, best, strict=True)
     ]
 
 
-def _evened(needs: list[_Need]) -> list[_Need]:
+def _evened(needs: list[Need]) -> list[Need]:
     """Columns that are scanned look best when alike, so the narrow ones would like the usual width."""
     usual = median_high(need.best for need in needs[1:] or needs)
-    return [needs[0], *(_Need(need.least, max(need.best, usual)) for need in needs[1:])]
+    return [needs[0], *(Need(need.least, max(need.best, usual)) for need in needs[1:])]
 
 
-def _widths(needs: Sequence[_Need], page: float, fills_page: bool) -> list[float]:
-    """Spare room goes first to the columns that would read better for it, and then to all alike."""
-    least, best = sum(need.least for need in needs), sum(need.best for need in needs)
-    if best <= page:
-        stretch = page / best if fills_page else min(page / best, 1.5)
-        return [need.best * stretch for need in needs]
-    if least >= page:
-        return [need.least * page / least for need in needs]
-    return [need.least + (need.best - need.least) * (page - least) / (best - least) for need in needs]
+def _widths(needs: Sequence[Need], page: float, fills_page: bool) -> list[float]:
+    return shared_out(needs, page if fills_page else min(page, MOST_STRETCH * sum(need.best for need in needs)))

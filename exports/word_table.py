@@ -21,7 +21,7 @@ from exports.word_layout import LETTER, LONGEST_UPRIGHT, PADDING, Part, bold_wid
 
 LEFT, CENTRED = "Table Text", "Table Text Centred"  # Paragraph styles, which the document must have.
 TWIPS = 20  # In a point.
-MOST_UNBROKEN_LINES = 6  # A taller row may run over a page.
+MOST_UNBROKEN_LINES = 12  # A taller row may run over a page.
 
 _BORDERS = "".join(
     f'<w:{side} w:val="single" w:sz="4" w:space="0" w:color="{RULE[1:]}"/>'
@@ -30,6 +30,7 @@ _BORDERS = "".join(
 _MARGINS = "".join(f'<w:{side} w:w="{PADDING * TWIPS}" w:type="dxa"/>' for side in ("left", "right"))
 _TEXT = '<w:t xml:space="preserve">'
 _NOT_XML = re.compile(r"[\ud800-\udfff\ufffe\uffff]")  # Besides control characters. Text from a PDF can have them.
+_MINUS = re.compile(r"(?<=[ (\[=])-(?=\.?\d)")  # A line that broke after it would leave a positive number.
 
 
 def xml_text(value: Plain) -> str:
@@ -106,5 +107,7 @@ def _run(value: Plain, look: str) -> str:
     text = escape(xml_text(value), quote=False)
     if not text:
         return ""
+    if "-" in text:
+        text = _MINUS.sub(f"</w:t><w:noBreakHyphen/>{_TEXT}", text)
     text = text.replace("\n", f"</w:t><w:br/>{_TEXT}").replace("\t", f"</w:t><w:tab/>{_TEXT}")
     return f"<w:r>{f'<w:rPr>{look}</w:rPr>' if look else ''}{_TEXT}{text}</w:t></w:r>"

@@ -129,3 +129,9 @@ def test_prose_has_a_title_headings_and_paragraphs():
         ("Normal", "p < 0.05"),
         ("Normal", "Two␋"),
     ]
+
+
+def test_a_line_cannot_break_between_a_minus_and_its_number():
+    text = "Follow-up of 3-5 years: -2.14 (-3.0 to -.5)"
+    cell = read(text_table(text)).tables[0].cell(1, 1)
+    assert (cell.text, len(cell._tc.xpath(".//w:noBreakHyphen"))) == (text, 3)

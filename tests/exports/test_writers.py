@@ -209,3 +209,9 @@ def test_upright_headers_keep_excel_columns_narrow():
 
 def test_only_a_matrix_has_upright_headers_on_a_page():
     assert [to_html(table).count('class="upright"') for table in (MATRIX, PRINTED)] == [30, 0]
+
+
+@pytest.mark.parametrize(("columns", "is_split"), [(5, False), (12, True)])
+def test_columns_of_prose_are_squeezed_onto_one_excel_page_where_that_is_enough(columns, is_split):
+    table = Table("t", "T", [[Cell("Item")] * columns], [["some words " * 15] * columns], prose=True)
+    assert bool(workbook(table).active.col_breaks.brk) is is_split

@@ -31,7 +31,7 @@ PORTRAIT_WIDTH = 95
 WIDEST_PORTRAIT = 115  # What fits upright A4 at about 80%.
 WIDEST_PAGE = 208  # What fits at about 70%. A wider table is split.
 SPLIT_SCALE = 64  # Percent. It leaves slack, since programs differ in how wide they make a column.
-WIDEST_COLUMN = 24
+WIDEST_COLUMN = NARROWEST_LABELS = 24
 BOLD = 1.1  # How much wider bold letters are.
 LINE_HEIGHT, DIGIT = 13, 5.6
 LONGEST_UPRIGHT = 30  # A longer header takes more lines, side by side.
@@ -266,28 +266,29 @@ def _column_widths(table: Table) -> list[int]:
     for row in table.head:
         for start, cell in list(placed(row))[1:]:
             # Each column under a merged header has room for it, since a page break can leave that column alone.
-            needed = (_upright_width if cell.upright else _header_width)(shown(cell))
+            needed = (_upright_width if cell.upright else _word_width)(shown(cell))
             if start in symbols:
                 needed = math.ceil(needed / cell.span)
             for column in range(start, start + cell.span):
                 widths[column] = max(widths[column], needed)
+    # Labels on two lines are better than a page more.
+    if NARROWEST_LABELS <= (left := WIDEST_PAGE - table.width - sum(widths[1:])) < widths[0]:
+        widths[0] = left
     return widths
 
 
 def _body_width(texts: set[str]) -> int:
-    word = max(map(len, words(" ".join(texts))), default=0)
     longest = max(map(len, texts), default=0)
-    # The unit is the width of a digit, and letters are narrower on average.
-    return max(9, min(word - 1, 14), min(longest // 2, WIDEST_COLUMN))
+    return max(9, _word_width(" ".join(texts)), min(longest // 2, WIDEST_COLUMN))
 
 
 def _upright_width(text: str) -> int:
     return math.ceil(_lines(text, LONGEST_UPRIGHT) * LINE_HEIGHT / DIGIT)
 
 
-def _header_width(text: str) -> int:
+def _word_width(text: str) -> int:
     """Room for the widest word, in bold. It is measured, since "Mohammadi" is far wider than "Pirillini"."""
     digit = cell_autofit_width("00") - cell_autofit_width("0")
     padding = cell_autofit_width("0") - digit
-    pixels = max((cell_autofit_width(word) - padding for word in words(text)), default=0)
+    pixels = max((cell_autofit_width(word) - padding for word in set(words(text))), default=0)
     return min(math.ceil(BOLD * pixels / digit), WIDEST_COLUMN)

@@ -215,3 +215,8 @@ def test_only_a_matrix_has_upright_headers_on_a_page():
 def test_columns_of_prose_are_squeezed_onto_one_excel_page_where_that_is_enough(columns, is_split):
     table = Table("t", "T", [[Cell("Item")] * columns], [["some words " * 15] * columns], prose=True)
     assert bool(workbook(table).active.col_breaks.brk) is is_split
+
+
+def test_a_column_has_room_for_the_longest_word_of_its_cells():
+    sheet = workbook(Table("t", "T", [[Cell("Domain"), Cell("Type")]], [["Outcome", "Development"]])).active
+    assert int(sheet.column_dimensions["B"].width) >= 11  # Its width in Arial, in digits.

@@ -5,11 +5,14 @@ from consensus.blinding import revealed_authors
 from reviews.models import Review, User
 from reviews.refusal import Refused
 from writeup import (
+    agreement,
     characteristics,
     charts,
+    methods_text,
     performance,
     protocol,
     rating_rows,
+    results_text,
     risk_of_bias,
     selection,
     summaries,
@@ -20,6 +23,9 @@ from writeup.material import AGREED, Material
 
 _LISTS = [
     protocol.EXPORTS,
+    agreement.EXPORTS,
+    methods_text.EXPORTS,
+    results_text.EXPORTS,
     selection.EXPORTS,
     characteristics.EXPORTS,
     performance.EXPORTS,

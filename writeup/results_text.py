@@ -1,0 +1,213 @@
+"""A draft of the results section, from the PRISMA counts and the agreed answers."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from statistics import median
+
+from consensus.agreed_types import AgreedReview
+from consensus.definition import Form
+from exports.prose import Prose
+from extraction.charms import CHARMS
+from extraction.facts import Facts
+from extraction.measures import Aspect
+from probast.definition import PROBAST, Rating
+from probast.ratings import OVERRIDES, overall, rating_of
+from screening.flow import ArmCounts, Flow
+from studies.kinds import EvaluationKind
+from writeup.export import TEXTS, Export, Group
+from writeup.material import AGREED, Material
+from writeup.naming import Named, named_evaluations
+from writeup.phrasing import are, counted, listed, paragraph, passages, percent, studies
+from writeup.selection import FLOW
+
+_NOUNS = {EvaluationKind.DEVELOPMENT: "model development", EvaluationKind.VALIDATION: "external validation"}
+_ROLES = {EvaluationKind.DEVELOPMENT: "development", EvaluationKind.VALIDATION: "external"}
+_STAGES = {"apparent": "apparent performance", "internal": "internal validation", "external": "external validation"}
+_MOST_NAMED = 10
+
+
+def _arm(arm: ArmCounts, opening: str) -> Iterator[str]:
+    if not arm.identified:
+        return
+    removed = listed(
+        [
+            counted(arm.duplicates, "duplicate") if arm.duplicates else "",
+            f"{counted(arm.removed, 'record')} for other reasons" if arm.removed else "",
+        ]
+    )
+    yield f"{opening} identified {counted(arm.identified, 'record')}."
+    if arm.screened:
+        start = f"After removing {removed}, we" if removed else "We"
+        excluded = f"{arm.records_excluded:,}" if arm.records_excluded else "none"
+        yield f"{start} screened {counted(arm.screened, 'record')} and excluded {excluded}."
+    elif removed:
+        yield f"We removed {removed}."
+    if arm.sought:
+        missing = f", of which {arm.not_retrieved:,} could not be retrieved" if arm.not_retrieved else ""
+        assessed = f"{',' * bool(missing)} and assessed {arm.assessed:,} in full" if arm.assessed else ""
+        yield f"We sought {counted(arm.sought, 'report')}{missing}{assessed}."
+    if arm.excluded:
+        reasons = "; ".join(f"{reason}, {count:,}" for reason, count in arm.reasons.most_common() if count)
+        yield f"We excluded {counted(arm.excluded, 'report')} ({reasons})."
+    states = [
+        (arm.ongoing, "report", "of ongoing research"),
+        (arm.awaiting, "report", "awaiting classification"),
+        (arm.records_waiting, "record", "still to be screened"),
+        (arm.reports_waiting, "report", "still to be assessed"),
+        (arm.unlinked, "eligible report", "not yet linked to a study"),
+    ]
+    if rest := listed(f"{counted(count, noun)} {are(count)} {state}" for count, noun, state in states if count):
+        yield f"At present, {rest}."
+
+
+def _selection(flow: Flow) -> Iterator[str]:
+    for arm, opening in zip(flow.arms, ["The searches", "Other methods"], strict=False):
+        yield paragraph(_arm(arm, opening))
+    sentences = []
+    if flow.studies:
+        reports = f", described in {counted(flow.reports, 'report')}" if flow.reports else ""
+        sentences.append(f"We included {studies(flow.studies)}{reports}.")
+    if added := flow.by_hand.included:
+        sentences.append(f"We added {counted(added, 'report')} directly, without screening in Concord.")
+    if flow.late_studies:
+        sentences.append(f"We excluded {studies(flow.late_studies)} during data extraction.")
+    if flow.typed:
+        sentences.append("Counts for the stages done outside Concord were entered by hand.")
+    yield paragraph(sentences) if flow.studies else paragraph(["No study has been included yet.", *sentences])
+
+
+def _models(data: AgreedReview) -> Iterator[str]:
+    outlined = [study for study in data.studies if study.evaluations]
+    evaluations = [each for study in outlined for each in study.evaluations]
+    if evaluations:
+        kinds, models = Counter(each.kind for each in evaluations), len({each.model_id for each in evaluations})
+        parts = listed(counted(kinds[kind], noun) for kind, noun in _NOUNS.items())
+        subject = "study" if len(outlined) == 1 else studies(len(outlined))
+        subject += " outlined so far" if len(outlined) < len(data.studies) else ""
+        yield f"The {subject} reported on {counted(models, 'prediction model')}, with {parts}."
+    if disputed := sum(each.disputed for each in evaluations):
+        yield f"The inclusion or type of {counted(disputed, 'evaluation')} is still in dispute."
+
+
+def _plain(number: Decimal) -> str:
+    return f"{number.normalize():,f}"
+
+
+def _spread(name: str, found: Iterable[int | Decimal | None], noun: str) -> str:
+    values = sorted(Decimal(each) for each in found if each is not None)
+    if not values:
+        return ""
+    basis = f"available for {counted(len(values), noun)}"
+    if values[0] == values[-1]:
+        return f"The {name} was {_plain(values[0])} ({basis})."
+    return (
+        f"The median {name} was {_plain(median(values))} (range {_plain(values[0])} to {_plain(values[-1])}; {basis})."
+    )
+
+
+def _sizes(kind: EvaluationKind, facts: Sequence[Facts]) -> Iterator[str]:
+    samples, noun = [sample for each in facts if (sample := each.sample(_ROLES[kind]))], kind.value
+    if facts:
+        yield f"Data were extracted for {counted(len(facts), _NOUNS[kind])}."
+    yield _spread("sample size", (each.participants for each in samples), noun)
+    yield _spread("number of events", (each.events for each in samples), noun)
+    if kind is EvaluationKind.DEVELOPMENT:
+        ratios = (epp.value for each in facts if (epp := each.epp))
+        yield _spread("number of events per candidate parameter (EPP)", ratios, noun)
+
+
+def _discrimination(facts: Sequence[Facts]) -> Iterator[str]:
+    """Of the models themselves: not of algorithms that were tried for comparison."""
+    for stage, name in _STAGES.items():
+        found = [values for each in facts if (values := _c_statistics(each, stage))]
+        if values := [value for each in found for value in each]:
+            low, high, basis = min(values), max(values), counted(len(found), "evaluation")
+            extent = f"the C-statistic was {low:f}" if low == high else f"C-statistics ranged from {low:f} to {high:f}"
+            yield f"For {name}, {extent} ({basis})."
+
+
+def _c_statistics(facts: Facts, stage: str) -> list[Decimal]:
+    """The measures of discrimination that run from 0 to 1. Subgroups count only where the whole sample has none."""
+    rows = [
+        (row.subgroup, row.estimate.value)
+        for row in facts.measures_of(Aspect.DISCRIMINATION)
+        if row.measure.is_proportion and row.stage == stage and row.estimate.value is not None
+    ]
+    return [value for subgroup, value in rows if not subgroup] or [value for _, value in rows]
+
+
+def _share(ratings: Sequence[Rating]) -> str:
+    high = ratings.count(Rating.HIGH)
+    return f"{high:,} of {len(ratings):,} ({percent(100 * high / len(ratings))})"
+
+
+def _bias(form: Form, kind: EvaluationKind, rated: Sequence[Named]) -> Iterator[str]:
+    """A share is of the evaluations that have that rating."""
+    if rated:
+        yield f"We assessed {counted(len(rated), _NOUNS[kind])}."
+    for item, subject in zip(OVERRIDES, ["risk of bias", "concern about applicability"], strict=True):
+        overalls = [rating for each in rated if (rating := overall(item, each.cells).rating)]
+        if Rating.HIGH in overalls:
+            yield f"Overall {subject} was high in {_share(overalls)}."
+        elif overalls:
+            basis = f"any of the {len(overalls):,} rated" if overalls[1:] else "the one rated"
+            yield f"Overall {subject} was not high in {basis}."
+        domains = {
+            form.section_of[key].title.split(": ")[-1].lower(): ratings
+            for key in item.rests_on
+            if key in form.items and (ratings := [rating for each in rated if (rating := rating_of(key, each.cells))])
+        }
+        if high := listed(f"in {_share(each)} for {name}" for name, each in domains.items() if Rating.HIGH in each):
+            never = listed(name for name, each in domains.items() if Rating.HIGH not in each)
+            yield f"By domain, it was high {high}{f', and in none for {never}' if never else ''}."
+        elif domains:
+            yield (
+                "It was not high in any domain." if overalls else f"{subject} was not high in any domain rated so far."
+            )
+
+
+def _unfinished(data: AgreedReview, form: str, named: Sequence[Named], work: str) -> Iterator[str]:
+    if names := data.left_out(form):
+        which = "; ".join(names[:_MOST_NAMED]) + (
+            f"; and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+        )
+        yield f"{work} is not agreed yet, and so is not reported here, for {which}."
+    if count := sum(bool(each.part.reopened) for each in named):
+        yield f"Answers for {counted(count, 'evaluation')} are under correction; the last agreed ones were used."
+
+
+def results_text(material: Material) -> Prose:
+    data = material[AGREED]
+    extracted, rated = named_evaluations(data, CHARMS.key), named_evaluations(data, PROBAST.key)
+    facts = {kind: [Facts(each.part.values) for each in extracted if each.evaluation.kind is kind] for kind in _NOUNS}
+    described = [
+        _models(data),
+        *(_sizes(kind, facts[kind]) for kind in _NOUNS),
+        _unfinished(data, CHARMS.key, extracted, "Data extraction"),
+    ]
+    bias = [
+        *(_bias(data.forms[PROBAST.key], kind, [e for e in rated if e.evaluation.kind is kind]) for kind in _NOUNS),
+        _unfinished(data, PROBAST.key, rated, "The assessment"),
+    ]
+    found = passages(
+        ("Results of the search", _selection(material[FLOW])),
+        ("Included studies", map(paragraph, described)),
+        ("Model performance", [paragraph(_discrimination([each for kind in facts.values() for each in kind]))]),
+        ("Risk of bias and applicability", map(paragraph, bias)),
+        ("Source of imported data", [data.source]),
+    )
+    return Prose(f"Results: {data.title}", found)
+
+
+EXPORTS = [
+    Export(
+        name="results-text",
+        title="Results paragraphs",
+        summary="A draft of the results: the PRISMA counts, sample sizes, C-statistics and the share at high risk.",
+        group=Group.METHODS,
+        formats=TEXTS,
+        prose=results_text,
+        forms=[CHARMS.key, PROBAST.key],
+    )
+]

@@ -11,15 +11,17 @@ from writeup.grouping import Extracted, Unit
 from writeup.layouts import CHARACTERISTICS, DEFAULTS, LAYOUTS, SETTINGS, Chosen, Slot, lost_notes, shown
 from writeup.material import AGREED
 from writeup.naming import KEY
-from writeup.wording import joined
+from writeup.wording import NOT_APPLICABLE, joined
 
 
 def _cell(unit: Unit, slot: Slot, fields: Mapping[str, Field]) -> str:
-    """A line an answer. The row's name is enough for its only item."""
+    """A line an answer. The row's name is enough for its only item, and a detail that does not apply needs no line."""
     lines = []
     for field in map(fields.__getitem__, slot.items):
         label = field.label if len(slot.items) > 1 else ""
-        lines += [joined([joined([label, who]), answer], ": ") for who, answer in field.answers(unit)]
+        answers = field.answers(unit)
+        if not (label and field.is_optional and answers == [("", NOT_APPLICABLE)]):
+            lines += [joined([joined([label, who]), answer], ": ") for who, answer in answers]
     return "\n".join(lines)
 
 

@@ -40,6 +40,7 @@ class Field(NamedTuple):
     label: str
     section: str
     answers: Callable[[Unit], Answers]
+    is_optional: bool = False
 
 
 def _each(read: Callable[[Wording], Plain], only: EvaluationKind | None = None) -> Callable[[Unit], Answers]:
@@ -72,7 +73,8 @@ def _predictors(unit: Unit) -> Answers:
 
 def _results(aspect: Aspect, each: Wording) -> str:
     rows = [row for row in each.facts.measures_of(aspect) if place_of(each, row) and row.measure.code != "d_statistic"]
-    return results(each, rows) or lack_of(each, aspect)
+    is_plain = each.kind == VALIDATION and all(row.stage == "external" for row in rows)
+    return results(each, rows, with_stage=not is_plain) or lack_of(each, aspect)
 
 
 # By key: the item that the form must have, the label, and how it is read. An item's key has no colon.
@@ -103,5 +105,5 @@ def fields_of(form: Form) -> dict[str, Field]:
         for item in () if section.repeats else section.items:
             read = _each(partial(Wording.answer, key=item.key), item.only or section.only)
             answers = partial(_of_study, item.key) if section.per_study else read
-            fields[item.key] = Field(LABELS.get(item.key, item.label), section.title, answers)
+            fields[item.key] = Field(LABELS.get(item.key, item.label), section.title, answers, item.optional)
     return fields

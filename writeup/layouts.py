@@ -16,6 +16,7 @@ from reviews.refusal import Refused
 from studies.names import fold
 from writeup.fields import Field, fields_of
 from writeup.material import Source
+from writeup.models import Layout
 
 CHARACTERISTICS, STUDY_SUMMARY, MODEL_SUMMARY = "characteristics", "study-summary", "model-summary"
 SETTINGS = "writeup:layout"
@@ -65,7 +66,9 @@ Chosen = dict[str, list[Slot]]
 
 
 def _read(review: Review) -> Chosen:
-    return msgspec.convert(dict(review.layouts.filter(table__in=DEFAULTS).values_list("table", "choice")), Chosen)
+    return msgspec.convert(
+        dict(Layout.objects.filter(review=review, table__in=DEFAULTS).values_list("table", "choice")), Chosen
+    )
 
 
 LAYOUTS = Source("layouts", "The chosen rows and columns", Chosen, _read)
@@ -120,7 +123,9 @@ def save_layout(review: Review, table: str, slots: Sequence[Slot], *, by: User) 
     if twice := next((label for label in labels if folded.count(fold(label)) > 1), None):
         raise Refused(f"“{twice}” appears twice. Rename or remove one.")
     if list(slots) != before:
-        review.layouts.update_or_create(table=table, defaults={"choice": msgspec.to_builtins(list(slots))})
+        Layout.objects.update_or_create(
+            review=review, table=table, defaults={"choice": msgspec.to_builtins(list(slots))}
+        )
         was, now = _described(before, fields), _described(slots, fields)
         record(review, by, f"changed the layout of the table “{table}”", before=was, after=now)
 
@@ -129,6 +134,6 @@ def save_layout(review: Review, table: str, slots: Sequence[Slot], *, by: User) 
 def reset_layout(review: Review, table: str, *, by: User) -> None:
     lock(review)
     if before := _read(review).get(table):
-        review.layouts.filter(table=table).delete()
+        Layout.objects.filter(review=review, table=table).delete()
         was = _described(before, current_fields(review))
         record(review, by, f"reset the layout of the table “{table}”", before=was, after="The default")

@@ -88,7 +88,7 @@ def _other(each: Wording) -> str:
 
 def _terms(unit: Unit) -> str:
     """The development's list, or else the first that a validation gives."""
-    lists = ("\n".join(each.term(term) for term in each.facts.terms if term.final) for each in unit.agreed)
+    lists = ("\n".join(f"• {each.term(term)}" for term in each.facts.terms if term.final) for each in unit.agreed)
     return next(filter(None, lists), "")
 
 

@@ -8,6 +8,7 @@ from consensus.agreed_types import AgreedPart
 from consensus.definition import Form, Kind
 from consensus.values import BLANK, Cells, Source, State, display, plain
 from exports.table import Note, Plain
+from extraction.charms import DEVELOPMENT
 from extraction.facts import USUAL_LEVEL, Facts, Performance, Sample, Term, text
 from writeup.naming import Named
 
@@ -59,6 +60,10 @@ class Wording:
     @cached_property
     def answers(self) -> Cells:
         return plain(self.whole.values) | self.facts.answers
+
+    @cached_property
+    def has_several_cohorts(self) -> bool:
+        return len({each.cohort for each in self.facts.samples if each.cohort}) > 1
 
     def words(self, key: str, cells: Cells | None = None) -> str:
         """Without marks. `cells` is a row of a repeating section, and otherwise the plain answers are read."""
@@ -112,13 +117,12 @@ class Wording:
         cells = self.facts.part[row.row]
         stage = self.words("measure_stage", cells) if with_stage else ""
         cohorts = {each.cohort for each in self.facts.samples if each.role == row.sample_role}
-        has_several = len({each.cohort for each in self.facts.samples}) > 1
         return joined(
             [
                 row.algorithm and f"{row.algorithm} (for comparison)",
                 "Combined sample" if row.sample_role == "combined" else stage,
                 "optimism-corrected" if text(cells, "measure_corrected") == "yes" else "",
-                cohorts.pop() if has_several and len(cohorts) == 1 else "",
+                cohorts.pop() if self.has_several_cohorts and len(cohorts) == 1 else "",
                 row.subgroup,
                 row.horizon,
                 row.threshold and f"threshold {row.threshold}",
@@ -141,7 +145,7 @@ class Wording:
         return joined([qualified(joined([name, level]), text(cells, "predictor_unit")), effect], ": ")
 
     def samples(self, *keys: str) -> Plain:
-        """One count of each sample, or one with another in brackets. The usual lone sample needs no name."""
+        """One count of each sample, or one with another in brackets. The evaluation's main sample needs no name."""
         samples = self.facts.samples
         counts = [[self.answer(key, self.facts.part[each.row]) for key in keys] for each in samples]
         shown = [
@@ -149,18 +153,17 @@ class Wording:
             for each, (first, *rest) in zip(samples, counts, strict=True)
             if any(map(is_filled, [first, *rest]))
         ]
-        if (
-            len(samples) == len(shown) == 1
-            and not samples[0].subgroup
-            and samples[0].role not in ("internal", "combined")
-        ):
-            return shown[0][1]
-        return joined((joined([self._sample_name(each), count], ": ") for each, count in shown), "; ")
+        named = [(self._sample_name(each), count) for each, count in shown]
+        if len(named) == 1 and not named[0][0]:
+            return named[0][1]
+        return joined((joined(each, ": ") for each in sorted(named, key=lambda each: bool(each[0]))), "; ")
 
     def _sample_name(self, sample: Sample) -> str:
-        has_several = len({each.cohort for each in self.facts.samples}) > 1
-        role = self.words("sample_role", self.facts.part[sample.row])
-        return joined([role, sample.cohort if has_several else "", sample.subgroup])
+        cohort = sample.cohort if self.has_several_cohorts else ""
+        is_usual = sample.role == ("development" if self.kind == DEVELOPMENT else "external")
+        if is_usual and not cohort and not sample.subgroup:
+            return ""
+        return joined([self.words("sample_role", self.facts.part[sample.row]), cohort, sample.subgroup])
 
     def epp(self) -> Plain:
         epp, override = self.facts.epp, self.answers.get("epp_override", BLANK)

@@ -121,6 +121,6 @@ def layout(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
         "entries": entries,
         "has_rows": has_rows,
         "problem": problem,
-        "is_chosen": review.layouts.filter(table=name).exists(),
+        "is_chosen": name in layouts.LAYOUTS.read(review),
     }
     return render(request, "writeup/layout.html", context)

@@ -24,7 +24,7 @@ from writeup.rating_cells import UNDER_CORRECTION
 TITLE = "Reported C-statistics"
 MEASURES = ("c_statistic", "harrell_c")
 PLOT, PADDING, TOP = 130, 8, 18
-NOT_RATED = "Not rated"
+NOT_RATED = "No agreed rating"
 
 
 class Stage(NamedTuple):
@@ -133,16 +133,15 @@ def chart(data: AgreedReview) -> Chart:
     for panel in parts.panels(drawn, rows, top=TOP - 12, body=plot + 2 * PADDING + printed):
         _plot(drawn, panel, lowest, plot)
     drawn.height += 24 * bool(found)
-    stages = dict.fromkeys(each.stage for each in found if each.stage is not _NO_STAGE)
-    key = [*parts.rating_key(" risk of bias", NOT_RATED)]
-    key += [(stage.label, Mark(0, 0, LOOKS[None], stage.shape)) for stage in stages]
+    shapes = ", ".join(f"{stage.shape}: {stage.label.lower()}" for stage in STAGES.values())
     notes = [
-        "Intervals are 95% unless stated. A mark with no limits beside it has no agreed interval." * bool(found),
+        f"{shapes.capitalize()}." * bool(found),
+        "Intervals are 95% unless stated, and are shown wherever one was extracted." * bool(found),
         "A value outside 0 to 1 is printed, and not plotted." * any(not 0 <= each.value <= 1 for each in found),
         _without(data, found),
         parts.left_out(data, CHARMS.key),
     ]
-    return parts.finish(drawn, key, notes)
+    return parts.finish(drawn, parts.rating_key(" risk of bias", NOT_RATED), notes)
 
 
 def _plot(drawn: Chart, panel: Panel[Reported], lowest: int, width: float) -> None:

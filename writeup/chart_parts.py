@@ -44,10 +44,10 @@ def short_name(named: Named) -> str:
 
 def left_out(data: AgreedReview, form: str) -> str:
     missing = sum(form not in each.forms for study in data.studies for each in study.evaluations)
-    text = f"Left out, because {data.forms[form].title} is not agreed yet: {counted(missing)}"
+    counts = [counted(missing)] if missing else []
     if bare := sum(not study.evaluations for study in data.studies):
-        text += f", and {counted(bare, 'study', 'studies')} with no evaluations listed"
-    return f"{text}."
+        counts.append(f"{counted(bare, 'study', 'studies')} with no evaluations listed")
+    return f"Left out, because {data.forms[form].title} is not agreed yet: {', and '.join(counts) or 'none'}."
 
 
 def width_of(words: str) -> float:

@@ -107,7 +107,12 @@ def _table(
 
 def flags(named: Named, keys: set[str]) -> str:
     """What follows an evaluation's name where there is no cell to carry it."""
-    return " (disputed)" * named.evaluation.disputed + UNDER_CORRECTION * bool(named.part.reopened & keys)
+    states = {
+        " (disputed)": named.evaluation.disputed,
+        UNDER_CORRECTION: named.part.reopened & keys,
+        " (partly agreed)": named.part.waiting & keys,
+    }
+    return "".join(words for words, holds in states.items() if holds)
 
 
 def for_robvis(data: AgreedReview, name: str, aspect: str) -> Table:

@@ -20,6 +20,7 @@ from writeup.rating_cells import domains_of, questions_of
 from writeup.rating_rows import judgements
 
 BAR, COLUMN, GAP = 10, 17, 12
+WIDER = 8  # The column of blanks has a word for its heading, since a U would pass for Unclear.
 
 
 class Answer(NamedTuple):
@@ -46,7 +47,7 @@ class Shares(NamedTuple):
     data: AgreedReview
 
 
-_BLANK = Answer("", UNANSWERED, "U", LOOKS[None])
+_BLANK = Answer("", UNANSWERED, "blank", LOOKS[None])
 _RATINGS = [*(Answer(each, each.label, LOOKS[each].symbol, LOOKS[each]) for each in RATINGS), _BLANK]
 _SIGNALS = [
     Answer(Signal.YES, Signal.YES.label, "Y", LOOKS[Rating.LOW]),
@@ -129,8 +130,8 @@ def chart(shares: Shares) -> Chart:
     """A panel for each type of evaluation. The counts stand beside the bars, since a thin slice has no room."""
     drawn = Chart(shares.title)
     labels = min(150, max(parts.width_of(words) for row in shares.rows for words in (row.label, f"{row.group}  ")))
-    numbers = COLUMN * (len(shares.answers) + 1)
-    length = max(90, (480 - labels) / max(1, len(shares.totals)) - numbers - GAP)
+    numbers = COLUMN * (len(shares.answers) + 1) + WIDER
+    length = max(80, (480 - labels) / max(1, len(shares.totals)) - numbers - GAP)
     lefts = {kind: MARGIN + labels + 6 + place * (length + numbers + GAP) for place, kind in enumerate(shares.totals)}
     y = 20.0
     for group, rows in groupby(shares.rows if lefts else [], lambda row: row.group):
@@ -172,5 +173,5 @@ def _bar(drawn: Chart, box: Rectangle, counts: list[int] | None, answers: Sequen
 
 def _numbers(drawn: Chart, left: float, middle: float, texts: list[str], *, is_bold: bool = False) -> None:
     for place, words in enumerate(texts, 1):
-        x = left + COLUMN * place
+        x = left + COLUMN * place + WIDER * (place >= len(texts) - 1)
         drawn.texts.append(Text(x, middle + BASELINE, words, size=SIZE, is_bold=is_bold, align="right"))

@@ -39,13 +39,15 @@ def _searched(searches: list[Searched]) -> str:
 
 
 def _searches(conduct: Conduct, flow: Flow) -> Iterator[str]:
-    if main := [each for each in conduct.searches if each.kind != Arm.OTHER]:
+    """Where the counts were typed, an undated file only holds the records that came through, and is no search."""
+    searches = [each for each in conduct.searches if each.dates or Box.IDENTIFIED not in flow.typed]
+    if main := [each for each in searches if each.kind != Arm.OTHER]:
         yield f"We searched {_searched(main)}."
-    if other := [each for each in conduct.searches if each.kind == Arm.OTHER]:
+    if other := [each for each in searches if each.kind == Arm.OTHER]:
         yield f"We {'also ' if main else ''}identified records by other methods: {_searched(other)}."
     if Box.IDENTIFIED in flow.typed:
         names = "; ".join(source.name for arm in flow.arms for source in arm.sources)
-        yield f"The numbers of records found were entered by hand ({names})."
+        yield f"The numbers of records found were entered by hand, for these sources: {names}."
 
 
 def _who(people: Collection[str], needed: int) -> str:

@@ -15,6 +15,7 @@ from probast.definition import PROBAST, Rating
 from probast.ratings import OVERRIDES, overall, rating_of
 from screening.flow import ArmCounts, Flow
 from studies.kinds import EvaluationKind
+from writeup.c_statistics import MEASURES
 from writeup.export import TEXTS, Export, Group
 from writeup.material import AGREED, Material
 from writeup.naming import Named, named_evaluations
@@ -128,11 +129,11 @@ def _discrimination(facts: Sequence[Facts]) -> Iterator[str]:
 
 
 def _c_statistics(facts: Facts, stage: str) -> list[Decimal]:
-    """The measures of discrimination that run from 0 to 1. Subgroups count only where the whole sample has none."""
+    """Subgroups count only where the whole sample has none."""
     rows = [
         (row.subgroup, row.estimate.value)
         for row in facts.measures_of(Aspect.DISCRIMINATION)
-        if row.measure.is_proportion and row.stage == stage and row.estimate.value is not None
+        if row.measure.code in MEASURES and row.stage == stage and row.estimate.value is not None
     ]
     return [value for subgroup, value in rows if not subgroup] or [value for _, value in rows]
 

@@ -32,6 +32,7 @@ _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",  # Text stays text, which a journal can edit.
     "pdf.fonttype": 42,  # TrueType, since many journals refuse Type 3.
     "hatch.linewidth": 0.4,
+    "text.hinting": "no_hinting",  # Hinting is for screens, and slows a figure with many labels.
 }
 _drawing = Lock()  # matplotlib's settings and fonts are shared between threads.
 

@@ -60,7 +60,7 @@ def screening_gaps(flow: Flow) -> Iterator[Gap]:
         "titles and abstracts": sum(arm.records_waiting for arm in flow.arms),
         "full texts": sum(arm.reports_waiting for arm in flow.arms),
     }
-    if places := [f"{count:,} {stage}" for stage, count in waiting.items() if count]:
+    if places := [f"{stage} ({count:,})" for stage, count in waiting.items() if count]:
         yield Gap("Screening is not finished", places)
 
 

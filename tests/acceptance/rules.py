@@ -325,7 +325,7 @@ def _tables(scene):
     frozen = ["", f"snapshot={snapshot.pk}"]
     # An export's formats share one description, so one that can be read as text stands for the rest.
     files = {("screening-decisions", "ris")}
-    files |= {(name, next(one for one in ("csv", "txt", "svg") if each.format(one))) for name, each in EXPORTS.items()}
+    files |= {(name, next(one for one in ("csv", "html") if each.format(one))) for name, each in EXPORTS.items()}
     files |= {(DATA.name, each.extension) for each in DATA.formats}
     return [
         Rule("writeup:tables", [slug], MEMBERS, queries=frozen),

@@ -25,7 +25,7 @@ def rows(cast, name):
 @pytest.mark.parametrize("name", [name for name, export in EXPORTS.items() if not export.forms])
 def test_a_screening_table_has_a_page_before_anything_is_agreed(cast, name):
     assert EXPORTS[name].title in fetch(cast, f"{name}/").decode()
-    assert f"{TABLES}{name}.csv" in fetch(cast, "").decode()
+    assert f"{TABLES}{name}.{EXPORTS[name].formats[0].extension}" in fetch(cast, "").decode()
 
 
 def test_the_diagram_is_saved_in_three_formats_with_its_text_as_typed(cast):

@@ -20,7 +20,7 @@ from tests.writeup.agreed import evaluation, extracted, ratings, review, study
 from writeup.catalogue import EXPORTS, exports_of
 from writeup.changes import Change, changes_between
 from writeup.checking import check, check_all
-from writeup.export import CSV, TXT, write
+from writeup.export import write
 from writeup.material import SOURCES, Material
 from writeup.snapshots import take_snapshot
 
@@ -44,7 +44,7 @@ def correct(cast, assignment, only, **answers):
 
 
 def texts(material):
-    formats = {name: CSV if CSV in each.formats else TXT for name, each in EXPORTS.items() if not each.is_live}
+    formats = {name: each.format("csv") or each.format("html") for name, each in EXPORTS.items() if not each.is_live}
     return {name: write(EXPORTS[name], material, each).content for name, each in formats.items()}
 
 
@@ -106,7 +106,7 @@ def test_the_check_names_what_is_not_agreed_reopened_unanswered_or_unscreened(ca
     add_cases(cast, 2)
     correct(cast, *extraction, centres="4")
     gaps = {each.title: each.places for each in check_all(Material(cast.review))}
-    assert gaps["Screening is not finished"] == ["2 titles and abstracts"]
+    assert gaps["Screening is not finished"] == ["titles and abstracts (2)"]
     assert gaps["Left out, because PROBAST is not agreed yet"] == ["Fictional 2020", "Pending 2021"]
     assert gaps["CHARMS items under correction, so the last agreed answer is shown"] == ["Fictional 2020 (1)"]
     assert gaps["PROBAST items agreed, but unanswered"] == ["Müller 2020 (37)"]

@@ -120,14 +120,50 @@ class NamesForm(forms.Form):
         return names
 
 
-class CategoryForm(forms.Form):
+class TickedForm(forms.Form):
+    def __init__(self, data: QueryDict, *, review: Review) -> None:
+        super().__init__(data)
+        messages = {
+            "required": "Tick the predictors first.",
+            "invalid_choice": "A ticked predictor is no longer listed.",
+        }
+        self.fields["predictors"] = SeveralOf(review.predictors.all(), error_messages=messages)
+
+
+class CategoryForm(TickedForm):
+    category = _category()
+
+
+class ConstructForm(TickedForm):
+    construct = forms.CharField(required=False, max_length=100)
+
+
+class MergeForm(TickedForm):
+    name = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
+
+
+class ConstructsCategoryForm(forms.Form):
     category = _category()
 
     def __init__(self, data: QueryDict, *, review: Review) -> None:
         super().__init__(data)
-        self.fields["predictors"] = SeveralOf(
-            review.predictors.all(), error_messages={"required": "Tick the predictors first, then set their category."}
-        )
+        messages = {"required": "Tick the constructs first.", "invalid_choice": "A ticked construct has been removed."}
+        self.fields["constructs"] = SeveralOf(review.constructs.all(), error_messages=messages)
+
+
+class DefinitionForm(EditForm):
+    name = forms.CharField(max_length=100)
+    definition = forms.CharField(
+        required=False,
+        max_length=2000,
+        widget=forms.Textarea({"rows": 4, "autofocus": True}),
+        help_text="What belongs here and what does not, so that another person would sort alike.",
+    )
+
+    def clean_name(self) -> str:
+        if name := tidy(self.cleaned_data["name"]):
+            return name
+        raise forms.ValidationError("Give it a name.")
 
 
 class ExclusionForm(forms.Form):

@@ -70,17 +70,58 @@ class Evaluation(models.Model):
         return f"{self.model}: {self.kind}" + (f" ({self.cohort})" if self.cohort else "")
 
 
+class Grouping(models.Model):
+    """An entry in the codebook."""
+
+    name = models.CharField(max_length=100)
+    key = models.CharField(max_length=300, help_text="The name, folded so that case and spacing do not count.")
+    definition = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint(fields=["review", "key"], name="one_%(class)s_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Category(Grouping):
+    """A broad kind of predictor, such as demographics."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="categories")
+
+
+class Construct(Grouping):
+    """One idea that several predictors measure, such as social support."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="constructs")
+    category = models.ForeignKey(Category, models.SET_NULL, null=True, related_name="constructs")
+
+
 class Predictor(models.Model):
-    """An entry in the review's vocabulary. Names from blind sheets never stand here."""
+    """An entry in the review's vocabulary. Names from blind sheets never stand here.
+
+    A synonym keeps its own synonyms and sorting, unused, so that undoing its merge brings them back.
+    """
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="predictors")
     name = models.CharField(max_length=200)
     key = models.CharField(max_length=600, help_text="The name, folded so that case and spacing do not count.")
-    category = models.CharField(max_length=100, blank=True)
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="synonyms")
+    is_coined = models.BooleanField(default=False, help_text="Made up for a merge, and so gone once that is undone.")
+    unlike = models.ManyToManyField("self", help_text="Spelled alike, but declared to be different.")
+    construct = models.ForeignKey(Construct, models.SET_NULL, null=True, related_name="predictors")
+    category = models.ForeignKey(
+        Category, models.SET_NULL, null=True, related_name="predictors", help_text="Counts only outside a construct."
+    )
 
     class Meta:
         ordering = ["key"]
-        constraints = [models.UniqueConstraint(fields=["review", "key"], name="one_predictor_a_name")]
+        constraints = [
+            models.UniqueConstraint(fields=["review", "key"], name="one_predictor_a_name"),
+            models.CheckConstraint(condition=~models.Q(merged_into=models.F("id")), name="no_synonym_of_itself"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -10,6 +10,7 @@ from writeup import (
     charts,
     methods_text,
     performance,
+    predictors,
     protocol,
     rating_rows,
     results_text,
@@ -23,6 +24,7 @@ from writeup.material import AGREED, Material
 
 _LISTS = [
     protocol.EXPORTS,
+    predictors.EXPORTS,
     agreement.EXPORTS,
     methods_text.EXPORTS,
     results_text.EXPORTS,

@@ -13,6 +13,7 @@ from extraction.charms import CHARMS
 from probast.definition import PROBAST
 from references.models import Report
 from reviewapp.examples.answers import Answers, read_part, read_toml
+from reviewapp.examples.relapse_predictors import sort_predictors
 from reviewapp.examples.relapse_screening import add_screening
 from reviews.models import Review, User
 from reviews.setup import create_review
@@ -50,6 +51,7 @@ def add_relapse_review(lead: User) -> Review:
     for path in sorted((DATA / "studies").glob("*.toml")):
         _add_study(review, msgspec.convert(read_toml(path), _StudyFile), data.every_evaluation, lead)
     add_screening(review, DATA / "screening.toml", lead)
+    sort_predictors(review, DATA / "predictors.toml", lead)
     return review
 
 

@@ -1,7 +1,7 @@
 from django.urls import reverse
 
 from reviews.setup import create_review
-from studies.vocabulary import add_predictors
+from studies.vocabulary import add_predictors, codebook_of
 from tests.cast import client_of
 
 
@@ -10,7 +10,7 @@ def url(cast, name):
 
 
 def listed(cast):
-    return dict(cast.review.predictors.values_list("name", "category"))
+    return {each.name: each.category for each in codebook_of(cast.review).predictors}
 
 
 def test_pasted_names_are_added_once_and_keep_their_category(cast):
@@ -41,7 +41,7 @@ def test_another_reviews_predictors_are_out_of_reach(cast):
     add_predictors(other, ["Age"])
     data = {"predictors": [other.predictors.get().pk], "category": "Mine"}
     assert client_of(cast.ann).post(url(cast, "categorise"), data).status_code == 409
-    assert other.predictors.get().category == ""
+    assert other.predictors.get().category is None
 
 
 def test_viewers_only_read_the_vocabulary(cast):

@@ -160,7 +160,7 @@ def _write_for_print(workbook: Any, table: Table) -> None:
     table = with_upright_headers(table)
     sheet = _Sheet(workbook, table.name, table.title)
     room = PORTRAIT_WIDTH - table.width, WIDEST_PAGE - table.width  # A column is padded by about one.
-    widths = prose_widths(table, *room) if table.prose else _column_widths(table)
+    widths = prose_widths(table, _word_width, *room) if table.prose else _column_widths(table)
     padded = [width + 1 for width in widths]
     breaks = page_breaks(table.head[0], padded, WIDEST_PAGE + 1)
     sheet.page.hide_gridlines(2)

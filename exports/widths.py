@@ -1,6 +1,6 @@
 """How wide the columns of a table should be, in characters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from exports.table import Cell, Heading, Table
@@ -43,19 +43,19 @@ def reading_width(texts: Sequence[str]) -> int:
     return min(int(max(for_usual, for_fullest)), WIDEST)
 
 
-def prose_widths(table: Table, narrowest: int, widest: int) -> list[int]:
+def prose_widths(table: Table, word_width: Callable[[str], int], narrowest: int, widest: int) -> list[int]:
     """Each fits its longest word. Together they are stretched, or squeezed if that is enough, to lie between these."""
     names = [as_text(cell.value) if cell.span == 1 else "" for cell in table.head[-1] for _ in range(cell.span)]
-    needs = [_need(name, texts) for name, texts in zip(names, body_columns(table), strict=True)]
+    needs = [_need(word_width(name), texts) for name, texts in zip(names, body_columns(table), strict=True)]
     best = sum(need.best for need in needs)
     if sum(need.least for need in needs) > widest:
         return [int(need.best) for need in needs]
     return list(map(int, shared_out(needs, min(max(best, narrowest), widest))))
 
 
-def _need(name: str, texts: list[str]) -> Need:
-    word = max((len(word) for text in {name, *texts} for word in text.split()), default=0)
-    least, best = max(NARROWEST, min(word + 1, 22)), reading_width(texts)
+def _need(header: int, texts: list[str]) -> Need:
+    word = max((len(word) for text in set(texts) for word in text.split()), default=0)
+    least, best = max(NARROWEST, header, min(word + 1, 22)), reading_width(texts)
     return Need(max(least, SQUEEZE * best), max(least, best))
 
 

@@ -34,7 +34,7 @@ def table(data: AgreedReview, chosen: Chosen) -> Table:
         rows += [Heading(unit.study.label), *([slot.label, _cell(unit, slot, fields)] for slot in slots)]
     notes = [*lost_notes(chosen, CHARACTERISTICS, fields), *extracted.notes()]
     title = f"Characteristics of included studies: {data.title}"
-    return Table(CHARACTERISTICS, title, [[Cell("Study"), Cell("Characteristics")]], rows, KEY, notes, prose=True)
+    return Table(CHARACTERISTICS, title, [[Cell("Characteristic"), Cell("Description")]], rows, KEY, notes, prose=True)
 
 
 EXPORTS = [

@@ -49,11 +49,13 @@ def judgements(data: AgreedReview) -> list[Judgement]:
 
 
 def in_words(data: AgreedReview, name: str = "risk-of-bias-rows") -> Table:
-    return _table(data, name, "Risk of bias and applicability", Judgement.cell)
+    return _table(data, name, "Risk of bias and applicability of each evaluation", Judgement.cell)
 
 
 def in_symbols(data: AgreedReview) -> Table:
-    return _table(data, "risk-of-bias-symbols", "Risk of bias and applicability", _symbol, key=f"{_SYMBOL_KEY} {KEY}")
+    return _table(
+        data, "risk-of-bias-symbols", "Risk of bias and applicability in symbols", _symbol, key=f"{_SYMBOL_KEY} {KEY}"
+    )
 
 
 def with_rationales(data: AgreedReview) -> Table:

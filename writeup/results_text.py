@@ -162,10 +162,8 @@ def _bias(form: Form, kind: EvaluationKind, rated: Sequence[Named]) -> Iterator[
         if high := listed(f"in {_share(each)} for {name}" for name, each in domains.items() if Rating.HIGH in each):
             never = listed(name for name, each in domains.items() if Rating.HIGH not in each)
             yield f"By domain, it was high {high}{f', and in none for {never}' if never else ''}."
-        elif domains:
-            yield (
-                "It was not high in any domain." if overalls else f"{subject} was not high in any domain rated so far."
-            )
+        elif domains and not overalls:
+            yield f"{subject} was not high in any domain rated so far."
 
 
 def _unfinished(data: AgreedReview, form: str, named: Sequence[Named], work: str) -> Iterator[str]:

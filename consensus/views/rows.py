@@ -39,7 +39,8 @@ def suggested_names(viewer: User, review: Review) -> list[str]:
     own = Q(author=viewer, revealed_at=None, round__assignment__study__review=review)
     answers = visible_answers(viewer, own).filter(item__in=keys).order_by("version")
     latest = {(row, item): text for row, item, text in answers.values_list("row", "item", "text")}
-    names = {fold(name): name for name in latest.values() if name} | dict(review.predictors.values_list("key", "name"))
+    vocabulary = dict(review.predictors.filter(merged_into=None).values_list("key", "name"))
+    names = {fold(name): name for name in latest.values() if name} | vocabulary
     return [names[key] for key in sorted(names)]
 
 

@@ -46,5 +46,6 @@ EXPORTS = [
         table=lambda material: table(material[AGREED], material[LAYOUTS]),
         forms=[CHARMS.key],
         settings=SETTINGS,
+        optional=["Notes"],
     )
 ]

@@ -47,7 +47,7 @@ def left_out(data: AgreedReview, form: str) -> str:
     counts = [counted(missing)] if missing else []
     if bare := sum(not study.evaluations for study in data.studies):
         counts.append(f"{counted(bare, 'study', 'studies')} with no evaluations listed")
-    return f"Left out, because {data.forms[form].title} is not agreed yet: {', and '.join(counts) or 'none'}."
+    return f"Left out, because {data.forms[form].title} is not agreed yet: {', and '.join(counts)}." if counts else ""
 
 
 def width_of(words: str) -> float:
@@ -128,6 +128,8 @@ def finish(chart: Chart, key: Iterable[tuple[str, Look | Mark]], notes: Iterable
     chart.width = max(chart.width, NARROWEST)
     if not (chart.marks or chart.bars or chart.texts):
         key, notes = [], ["Nothing to show yet.", *notes]
+    if all(each.look != LOOKS[None] for each in (*chart.marks, *chart.bars)):
+        key = [(words, each) for words, each in key if LOOKS[None] != (each if isinstance(each, Look) else each.look)]
     x, y = float(MARGIN), chart.height + 14
     for words, sample in key:
         room = 22 if isinstance(sample, Look) else 13

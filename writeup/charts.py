@@ -57,6 +57,7 @@ EXPORTS = [
         table=lambda material: rating_shares.table(of_questions(material[AGREED])),
         figure=_painter(lambda data: rating_shares.chart(of_questions(data))),
         forms=[PROBAST.key],
+        shows_every_item=True,
     ),
     Export(
         name="c-statistics",

@@ -69,6 +69,8 @@ class Export:
     forms: Sequence[str] = ()  # The forms whose agreed answers it shows.
     settings: str = ""  # The name of the view where a lead chooses its layout. It takes the slug and this name.
     is_sparse: bool = False  # An empty cell is no gap.
+    optional: Sequence[str] = ()  # The names of the rows and columns in which one is no gap.
+    shows_every_item: bool = False  # So any unanswered item is a gap.
     is_live: bool = False  # It reads the review itself, so a snapshot does not have it.
 
     def tables(self, material: Material) -> list[Table]:

@@ -1,7 +1,7 @@
 """What would make a download incomplete."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from consensus.agreed_types import AgreedPart, AgreedReview, AgreedStudy
@@ -26,16 +26,15 @@ def answer_gaps(data: AgreedReview, forms: Sequence[str], *, unanswered: bool = 
         found = defaultdict[str, list[str]](list)
         for study in data.studies:
             parts = list(_parts(study, form))
-            counts = {
-                "under correction, so the last agreed answer is shown": sum(len(part.reopened) for _, part in parts),
-                "rated on extracted facts that have since changed": sum(len(part.hint_changed) for _, part in parts),
-                "agreed, but unanswered": sum(_unanswered(form, *each) for each in parts) if unanswered else 0,
-            }
-            for state, count in counts.items():
-                found[f"{form.title} items {state}"] += [f"{study.label} ({count})"] if count else []
+            if any(part.reopened for _, part in parts):
+                found["under correction, so the last agreed answer is shown"].append(study.label)
+            if any(part.hint_changed for _, part in parts):
+                found["rated on extracted facts that have since changed"].append(study.label)
+            if unanswered and (count := sum(_unanswered(form, *each) for each in parts)):
+                found["agreed, but unanswered"].append(f"{study.label} ({count})")
         if names := data.left_out(form.key):
             yield Gap(f"Left out, because {form.title} is not agreed yet", names)
-        yield from (Gap(title, places) for title, places in found.items() if places)
+        yield from (Gap(f"{form.title} items {state}", places) for state, places in found.items())
     if forms and (disputed := [each.label for each in data.studies if any(one.disputed for one in each.evaluations)]):
         yield Gap("An evaluation is disputed", disputed)
 
@@ -64,15 +63,21 @@ def screening_gaps(flow: Flow) -> Iterator[Gap]:
         yield Gap("Screening is not finished", places)
 
 
-def empty_cells(table: Table) -> Iterator[Gap]:
-    """By the name of each row, and by the heading that it is under where that name repeats."""
+def empty_cells(table: Table, optional: Collection[str] = ()) -> Iterator[Gap]:
+    """By the name of each row, with its heading where that name repeats, and in a table of prose with the column's."""
     rows = [row for row in table.rows if not isinstance(row, Heading)]
     repeats = len({as_cell(row[0]).value for row in rows}) < len(rows)
-    counts, heading = defaultdict[str, int](int), ""
+    columns = [str(cell.value or "") for cell in table.head[-1] for _ in range(cell.span)][1:]
+    counts, heading = Counter[str](), ""
     for row in [] if table.tidy else table.rows:
         if isinstance(row, Heading):
             heading = heading if row.minor else row.text
-        elif count := sum(as_cell(each).value in (None, "") for each in row[1:]):
-            counts[", ".join(filter(None, [heading if repeats else "", str(as_cell(row[0]).value or "")]))] += count
+            continue
+        name = str(as_cell(row[0]).value or "")
+        for column, entry in zip(columns, row[1:], strict=False):
+            if as_cell(entry).value in (None, "") and name not in optional and column not in optional:
+                place = [heading if repeats else "", name, column if table.prose and columns[1:] else ""]
+                counts[", ".join(filter(None, place))] += 1
     if counts:
-        yield Gap("Empty cells, where nobody gave an answer", [f"{name} ({count})" for name, count in counts.items()])
+        places = [f"{place} ({count})" if count > 1 else place for place, count in counts.items()]
+        yield Gap("Empty cells, where nobody gave an answer", places)

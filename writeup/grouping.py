@@ -60,7 +60,7 @@ class Unit:
         return joined(names, "; ")
 
     def _own_name(self, each: Wording) -> str:
-        has_one_model = all(other.model == self.model.model for other in self.outlined)
+        has_one_model = all(other.model_id == self.model.model_id for other in self.outlined)
         return each.named.model.removeprefix(f"{self.model.model}: ") if has_one_model else each.named.model
 
 
@@ -80,9 +80,9 @@ class Extracted:
 
     def models(self) -> Iterator[Unit]:
         for whole in self.studies():
-            for model in dict.fromkeys(each.model for each in whole.outlined):
-                if agreed := [each for each in whole.agreed if each.named.evaluation.model == model]:
-                    yield Unit(whole.study, [each for each in whole.outlined if each.model == model], agreed)
+            for model in dict.fromkeys(each.model_id for each in whole.outlined):
+                if agreed := [each for each in whole.agreed if each.named.evaluation.model_id == model]:
+                    yield Unit(whole.study, [each for each in whole.outlined if each.model_id == model], agreed)
 
     def notes(self) -> list[Note]:
         """To be asked for once the cells are worded."""

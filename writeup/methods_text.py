@@ -153,7 +153,7 @@ def _form(done: Completed, did: str, product: str) -> Iterator[str]:
     if done.corrected:
         yield f"The {product} for {studies(done.corrected)} were corrected after they had been agreed."
     if done.unfinished:
-        yield f"This work is not yet finished for {studies(done.unfinished)}."
+        yield f"For {studies(done.unfinished)}, some or all answers are still being given, reconciled or corrected."
 
 
 def _agreement(tally: FormTally) -> Iterator[str]:
@@ -168,7 +168,10 @@ def _agreement(tally: FormTally) -> Iterator[str]:
         if (found := tally.statistics(items)).percent is not None
     ]
     overall = f"{percent(total.percent)} over {counted(total.count, 'pair')} of categorical or numerical answers"
-    yield f"In the {basis} with two blind sets of answers, agreement before discussion was {listed(parts) or overall}."
+    yield (
+        f"In the {basis} with two blind sets of answers, reconciled or not, agreement before discussion was "
+        f"{listed(parts) or overall}."
+    )
     questions = scales(tally.form).get("signalling questions", [])
     if (merged := tally.statistics(questions, by_family=True)).percent is not None:
         yield (
@@ -200,5 +203,6 @@ EXPORTS = [
         group=Group.METHODS,
         formats=TEXTS,
         prose=methods_text,
+        forms=list(_TASKS),
     )
 ]

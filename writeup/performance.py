@@ -16,7 +16,7 @@ from writeup.material import AGREED
 from writeup.naming import KEY
 from writeup.wording import NOT_APPLICABLE, Wording, joined
 
-INTERNAL, EXTERNAL = "Internal", "External"
+INTERNAL, EXTERNAL, OTHER = "Internal", "External", "Other performance statistics"
 COLUMNS = list(product([INTERNAL, EXTERNAL], [Aspect.CALIBRATION, Aspect.DISCRIMINATION]))
 Place = tuple[str, Aspect] | None  # None is among the other statistics.
 
@@ -101,14 +101,14 @@ def table(data: AgreedReview) -> Table:
     extracted = Extracted(data)
     units = list(extracted.models())
     terms = [_terms(unit) for unit in units]
-    developers = {unit.model.model: unit.study for unit in units if unit.has(DEVELOPMENT)}
+    developers = {unit.model.model_id: unit.study for unit in units if unit.has(DEVELOPMENT)}
     is_crowded = len({unit.study.id for unit in units}) < len(units)
-    names_models = is_crowded or any(unit.model.model not in developers for unit in units)
+    names_models = is_crowded or any(unit.model.model_id not in developers for unit in units)
     rows: list[Row] = []
     first_with: dict[tuple[int, str], str] = {}
     elsewhere = []
     for unit, predictors in zip(units, terms, strict=True):
-        model, developer = unit.model.model, developers.get(unit.model.model, unit.study)
+        model, developer = unit.model.model, developers.get(unit.model.model_id, unit.study)
         if developer is not unit.study:
             elsewhere.append(f"{model} in {unit.study.label}")
             predictors = predictors or f"As for {developer.label}"
@@ -122,7 +122,7 @@ def table(data: AgreedReview) -> Table:
         *(["Model"] if names_models else []),
         "Predictors in the final model",
         *(f"{side} validation: {aspect}" for side, aspect in COLUMNS),
-        "Other performance statistics",
+        OTHER,
     ]
     notes = [Note(f"Validated in another study, so in a row of its own: {'; '.join(elsewhere)}.")] if elsewhere else []
     key = f"Apparent: in the data used for fitting. CI: confidence interval. {KEY}"
@@ -138,5 +138,6 @@ EXPORTS = [
         group=Group.STUDIES,
         table=lambda material: table(material[AGREED]),
         forms=[CHARMS.key],
+        optional=[OTHER],
     )
 ]

@@ -129,18 +129,19 @@ def _discrimination(facts: Sequence[Facts]) -> Iterator[str]:
 
 
 def _c_statistics(facts: Facts, stage: str) -> list[Decimal]:
-    """Subgroups count only where the whole sample has none."""
+    """Subgroups count only where the whole sample has none. A combined sample is of no one kind of validation."""
     rows = [
         (row.subgroup, row.estimate.value)
         for row in facts.measures_of(Aspect.DISCRIMINATION)
         if row.measure.code in MEASURES and row.stage == stage and row.estimate.value is not None
+        if row.sample_role != "combined"
     ]
     return [value for subgroup, value in rows if not subgroup] or [value for _, value in rows]
 
 
-def _share(ratings: Sequence[Rating]) -> str:
-    high = ratings.count(Rating.HIGH)
-    return f"{high:,} of {len(ratings):,} ({percent(100 * high / len(ratings))})"
+def _share(ratings: Sequence[Rating], rating: Rating = Rating.HIGH) -> str:
+    count = ratings.count(rating)
+    return f"{count:,} of {len(ratings):,} ({percent(100 * count / len(ratings))})"
 
 
 def _bias(form: Form, kind: EvaluationKind, rated: Sequence[Named]) -> Iterator[str]:
@@ -151,9 +152,10 @@ def _bias(form: Form, kind: EvaluationKind, rated: Sequence[Named]) -> Iterator[
         overalls = [rating for each in rated if (rating := overall(item, each.cells).rating)]
         if Rating.HIGH in overalls:
             yield f"Overall {subject} was high in {_share(overalls)}."
+        elif Rating.UNCLEAR in overalls:
+            yield f"Overall {subject} was unclear in {_share(overalls, Rating.UNCLEAR)}, and high in none."
         elif overalls:
-            basis = f"any of the {len(overalls):,} rated" if overalls[1:] else "the one rated"
-            yield f"Overall {subject} was not high in {basis}."
+            yield f"Overall {subject} was low in {f'all {len(overalls):,}' if overalls[1:] else 'the one rated'}."
         domains = {
             form.section_of[key].title.split(": ")[-1].lower(): ratings
             for key in item.rests_on
@@ -163,7 +165,10 @@ def _bias(form: Form, kind: EvaluationKind, rated: Sequence[Named]) -> Iterator[
             never = listed(name for name, each in domains.items() if Rating.HIGH not in each)
             yield f"By domain, it was high {high}{f', and in none for {never}' if never else ''}."
         elif domains and not overalls:
-            yield f"{subject} was not high in any domain rated so far."
+            yield f"{subject.capitalize()} was not high in any domain rated so far."
+        unclear = {name: each for name, each in domains.items() if Rating.UNCLEAR in each}
+        if shares := listed(f"in {_share(each, Rating.UNCLEAR)} for {name}" for name, each in unclear.items()):
+            yield f"It was unclear {shares}."
 
 
 def _unfinished(data: AgreedReview, form: str, named: Sequence[Named], work: str) -> Iterator[str]:

@@ -69,6 +69,7 @@ def export(reviewer: str = "") -> Export:
         table=lambda material: long_table(material[AGREED], reviewer),
         sheets=lambda material: sheets(material[AGREED], reviewer),
         forms=[CHARMS.key, PROBAST.key],
+        shows_every_item=True,
     )
 
 

@@ -1,5 +1,6 @@
 """Fictional agreed data, built without a database."""
 
+import zlib
 from itertools import count
 
 from consensus.agreed_types import AgreedEvaluation, AgreedPart, AgreedReview, AgreedStudy
@@ -34,8 +35,11 @@ def extracted(*rows, **answers):
     return AgreedPart(values(CHARMS, *rows, **answers))
 
 
-def evaluation(kind=DEV, model="Score", cohort="", disputed=False, **forms):
-    return AgreedEvaluation(next(_ids), kind, 1, model, "", cohort, disputed, forms)
+def evaluation(kind=DEV, model="Score", cohort="", disputed=False, model_id=None, **forms):
+    """Evaluations with one name are of one model, unless they are given ids."""
+    return AgreedEvaluation(
+        next(_ids), kind, model_id or zlib.crc32(model.encode()), model, "", cohort, disputed, forms
+    )
 
 
 def study(label, *evaluations, how=DUAL, **forms):

@@ -69,7 +69,7 @@ def test_the_methods_say_who_did_what_and_what_is_unfinished(cast, worked):
     assert "Two reviewers (A and B) independently assessed risk of bias and applicability in 3 studies." in found
     assert "One reviewer (A) assessed risk of bias and applicability in 1 study, without a second reviewer." in found
     assert "A third reviewer (T) decided" in found
-    assert "not yet finished for 1 study." in found
+    assert "For 1 study, some or all answers are still being" in found
     assert "1 was settled by discussion, 1 was decided by a third reviewer and 1 is still to be settled." in found
     assert "it was high in 2 of 4 (50%) for participants." in text(worked, "results-text")
 
@@ -108,6 +108,8 @@ def test_the_example_has_the_papers_figures_and_claims_no_independence(cast):
     assert "For internal validation, C-statistics ranged from 0.56 to" in found
     assert "For external validation, C-statistics ranged from 0.59 to 0.72" in found
     assert "Overall risk of bias was high in 9 of 10 (90%)." in found
+    assert "It was unclear in 2 of 10 (20%) for predictors and in 7 of 10 (70%) for outcome." in found
+    assert "0.7365" not in found  # Wang 2014's is of a combined sample.
     assert "The data for 11 studies were agreed elsewhere and imported." in methods
     assert "independent" not in methods
 

@@ -43,7 +43,7 @@ def with_results(*rows, **forms):
 def test_every_figure_is_written_in_every_format(export, size):
     material = material_of(rated_review(size))
     files = {each.extension: write(export, material, each).content for each in export.formats}
-    assert b"Left out, because" in files["svg"]
+    assert b"Left out" not in files["svg"]
     assert (b"Nothing to show yet." in files["svg"]) == (size == 0)
     assert files["pdf"].startswith(b"%PDF")
     assert round(Image.open(io.BytesIO(files["png"])).info["dpi"][0]) == 300
@@ -136,7 +136,7 @@ def test_an_impossible_c_statistic_is_printed_and_not_plotted():
     chart = c_statistics.chart(with_results(c_row("72")))
     assert "72" in words(chart)
     assert "not plotted" in words(chart)
-    assert len(chart.marks) == 4  # The key's.
+    assert len(chart.marks) == 3  # The key's.
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)

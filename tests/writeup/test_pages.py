@@ -2,6 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from consensus.importing import import_agreed
+from studies.models import Evaluation
 from tests.cast import client_of
 from tests.writeup.agreed import DEV, VAL
 from writeup.catalogue import EXPORTS
@@ -61,3 +63,9 @@ def test_a_larger_review_takes_no_more_queries(cast, appraised, add_study):
     for number in range(5):
         add_study(f"Fictional {number}", DEV, VAL)
     assert queries() == before
+
+
+@pytest.mark.parametrize("name", [name for name, export in EXPORTS.items() if export.figure])
+def test_a_figure_is_previewed_on_its_page(cast, appraised, name):
+    import_agreed(cast.review.studies.first(), "charms", {Evaluation.objects.first().pk: {}}, by=cast.lead)
+    assert f'<img src="{TABLES}{name}.svg"' in client_of(cast.viewer).get(f"{TABLES}{name}/").text

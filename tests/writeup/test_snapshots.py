@@ -1,6 +1,7 @@
 import copy
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -22,6 +23,7 @@ from writeup.changes import Change, changes_between
 from writeup.checking import check, check_all
 from writeup.export import write
 from writeup.material import SOURCES, Material
+from writeup.models import Snapshot
 from writeup.snapshots import take_snapshot
 
 TABLES = "/r/trial-run/tables/"
@@ -67,7 +69,7 @@ def test_a_snapshot_makes_every_table_again_without_the_database_whatever_change
         ("Fictional 2020", "Participants: Number of centres", "3", "4"),
         ("Müller 2020", "The study is no longer included", "", ""),
     ]
-    assert "The protocol" in page.context["others"]
+    assert "the protocol" in page.context["others"]
 
 
 def test_a_snapshots_name_is_its_own(cast):
@@ -108,7 +110,7 @@ def test_the_check_names_what_is_not_agreed_reopened_unanswered_or_unscreened(ca
     gaps = {each.title: each.places for each in check_all(Material(cast.review))}
     assert gaps["Screening is not finished"] == ["titles and abstracts (2)"]
     assert gaps["Left out, because PROBAST is not agreed yet"] == ["Fictional 2020", "Pending 2021"]
-    assert gaps["CHARMS items under correction, so the last agreed answer is shown"] == ["Fictional 2020 (1)"]
+    assert gaps["CHARMS items under correction, so the last agreed answer is shown"] == ["Fictional 2020"]
     assert gaps["PROBAST items agreed, but unanswered"] == ["Müller 2020 (37)"]
 
 
@@ -138,3 +140,11 @@ def test_the_protocols_tables_have_its_picots_and_its_amendments(cast):
     picots, differences = (EXPORTS[name].table(Material(cast.review)) for name in ("picots", "protocol-differences"))
     assert picots.rows[0] == ["P: Population", "Adults in remission"]
     assert [row[2:] for row in differences.rows] == [["Adults", "Anyone", "Too few studies"]]
+
+
+def test_a_snapshot_that_the_first_release_stored_still_gives_its_tables():
+    """The file is of the fictional practice review. It is never made again: later versions must read it as it is."""
+    stored = Snapshot(name="Stored", content=Path(__file__).with_name("practice.snapshot").read_bytes())
+    found = texts(Material(None, stored))
+    assert b"Study,Cedar 2023 (fictional)" in found["risk-of-bias"]
+    assert b"Overall assessment of risk of bias,Low,High" in found["risk-of-bias"]

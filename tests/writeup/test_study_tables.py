@@ -4,7 +4,10 @@ import pytest
 
 from reviewapp.examples.relapse import add_relapse_review
 from tests.cast import person
+from tests.writeup import agreed
+from tests.writeup.agreed import evaluation, extracted
 from tests.writeup.reading import blocks, records
+from writeup import performance
 from writeup.catalogue import EXPORTS
 from writeup.material import Material
 
@@ -99,3 +102,12 @@ def test_the_summaries_have_a_row_for_each_model_and_study(table):
     assert models["Klein 2018"]["Events"] == "Dev: 104\nVal: 116"
     assert models["Klein 2018"]["Events per candidate parameter (EPP)"] == 13
     assert (studies["Van Loo 2020"]["Model"], studies["Johansson 2015"]["Country"]) == ("Van Loo 2018 model", "Sweden")
+
+
+def test_two_studies_models_of_one_name_do_not_share_their_predictors():
+    age = {"predictor": "Age", "predictor_status": "final"}
+    first = agreed.study("A 2020", evaluation(model="Nomogram", model_id=1, charms=extracted()))
+    second = agreed.study("B 2021", evaluation(model="Nomogram", model_id=2, charms=extracted(age)))
+    found = performance.table(agreed.review(first, second))
+    assert [row[PREDICTORS] for row in records(found)] == ["", "• Age"]
+    assert not [note for note in found.notes if "another study" in note.text]

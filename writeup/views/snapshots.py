@@ -38,7 +38,7 @@ def changes(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     context = {
         "review": review,
         "snapshot": then.snapshot,
-        "others": [each.title for each in others if then[each] != now[each]],
+        "others": [each.title[0].lower() + each.title[1:] for each in others if then[each] != now[each]],
         "page": Paginator(list(changes_between(then[AGREED], now[AGREED])), 200).get_page(request.GET.get("page")),
     }
     return render(request, "writeup/changes.html", context)

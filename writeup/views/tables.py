@@ -55,6 +55,8 @@ def table(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
     found = [export.preview(material)] if export.preview else export.tables(material)
     context = {
         "export": export,
+        "has_figure": export.figure is not None,  # A template would call the function.
+        "is_cut": export.preview is not None,
         "is_empty": bool(export.forms) and not export.prose and _is_empty(material, export.forms),
         "gaps": check(export, material, found),
         "tables": [(each, to_html(_first_rows(each))) for each in found],

@@ -20,3 +20,7 @@ def as_text(value: Plain) -> str:
     if isinstance(value, Decimal) and abs(value.adjusted()) < MOST_DECIMALS:
         return f"{value:f}"
     return "" if value is None else str(value)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {plural or f'{noun}s'}"

@@ -5,6 +5,7 @@ from decimal import ROUND_DOWN, Decimal
 from functools import cached_property
 
 from consensus.values import BLANK, Cells, Part, RowId, State, plain, rows_of
+from exports.text import counted
 from extraction.measures import MEASURES, Aspect, Measure
 
 USUAL_LEVEL = Decimal(95)
@@ -172,7 +173,7 @@ class Facts:
             return None
         # Rounded down, so that 9.996 never passes for the 10 at which guidance changes.
         value = (Decimal(sample.events) / self.parameters).quantize(Decimal("0.01"), ROUND_DOWN).normalize()
-        return Epp(value, f"{_counted(sample.events, 'event')} ÷ {_counted(self.parameters, 'parameter')}")
+        return Epp(value, f"{counted(sample.events, 'event')} ÷ {counted(self.parameters, 'parameter')}")
 
     @property
     def epp(self) -> Epp | None:
@@ -183,7 +184,3 @@ class Facts:
         if override.number is None:
             return self.computed_epp
         return Epp(override.number, text(self.answers, "epp_reason"))
-
-
-def _counted(how_many: int, noun: str) -> str:
-    return f"{how_many} {noun}{'' if how_many == 1 else 's'}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from consensus.progress import Stage, StudyProgress, Task, tasks_for
+from exports.text import counted
 from reviewapp.standing import Work, work_of
 from reviews.models import Member, Review
 from screening.assigning import count_stranded
@@ -32,10 +33,6 @@ _WHY = {
 }
 
 
-def _counted(how_many: int, one: str, several: str) -> str:
-    return f"{how_many:,} {one if how_many == 1 else several}"
-
-
 def _link(view: str, review: Review) -> str:
     return reverse(view, args=[review.slug])
 
@@ -53,11 +50,11 @@ def screening_steps(member: Member, stages: list[StageProgress]) -> list[Step]:
     """This person's screening, the most pressing first."""
     review, steps = member.review, []
     if any(each.unsettled for each in stages) and (count := waiting_for(member).count()):
-        title, text = f"Settle {_counted(count, 'conflict', 'conflicts')}", "The votes on these records differ."
+        title, text = f"Settle {counted(count, 'conflict', 'conflicts')}", "The votes on these records differ."
         steps.append(Step(title, text, "Settle", _link("screening:conflicts", review), urgency=SETTLING))
     for plan in (each.plan for each in stages if each.waiting):
         if member.is_lead and (count := count_stranded(plan)):
-            title, url = f"Find someone for {_counted(count, 'vote', 'votes')}", _link("screening:overview", review)
+            title, url = f"Find someone for {counted(count, 'vote', 'votes')}", _link("screening:overview", review)
             steps.append(Step(title, f"{plan}: nobody in the team can cast these.", "See why", url))
         if left := left_for(plan, member):
             url = reverse("screening:screen", args=[review.slug, plan.stage])
@@ -103,9 +100,9 @@ def _assigning(review: Review, studies: list[StudyProgress]) -> Step:
     untouched = sum(not _is_assigned(study) for study in lacking)
     text = "Give each study to a pair, and name its third reviewer."
     if untouched:
-        text = f"{_counted(untouched, 'study is', 'studies are')} not assigned yet. {text}"
+        text = f"{counted(untouched, 'study is', 'studies are')} not assigned yet. {text}"
     elif lacking:
-        text = f"{_counted(len(lacking), 'study has', 'studies have')} a form that is not assigned yet."
+        text = f"{counted(len(lacking), 'study has', 'studies have')} a form that is not assigned yet."
     url, urgency = _link("consensus:assign", review), SETTING_UP if untouched else UNHURRIED
     return Step("Assign the studies", text, "Assign", url, bool(studies) and not lacking, urgency)
 
@@ -119,7 +116,7 @@ def _unsticking(studies: list[StudyProgress]) -> list[Step]:
     if not stuck:
         return []
     first = stuck[0]
-    title = f"Find someone for {_counted(len(stuck), 'stuck task', 'stuck tasks')}"
+    title = f"Find someone for {counted(len(stuck), 'stuck task', 'stuck tasks')}"
     cause = f"waits for {first.who}" if first.member else f"needs a {first.vacancy}, and none is named"
     return [Step(title, f"{first.study} {cause}.", first.remedy, first.remedy_url, urgency=UNSTICKING)]
 
@@ -150,12 +147,12 @@ def next_step(member: Member, studies: list[StudyProgress], stages: list[StagePr
 def _resting(member: Member, studies: list[StudyProgress], stages: list[StageProgress]) -> Step:
     review, title = member.review, "Nothing is waiting for you" if member.can_work else "The review is under way"
     if unsettled := sum(each.total - each.settled for each in stages):
-        text = f"{_counted(unsettled, 'record is', 'records are')} still being screened."
+        text = f"{counted(unsettled, 'record is', 'records are')} still being screened."
         return Step(title, text, "See the screening", _link("screening:overview", review), urgency=IDLE)
     if not studies:
         text = "Work starts once a lead has imported the searches, or added studies."
         return Step("No studies yet", text, "Read the protocol", _link("reviews:protocol", review), urgency=IDLE)
     if unfinished := sum(study.stage is not Stage.AGREED for study in studies):
-        text = f"{_counted(unfinished, 'study is', 'studies are')} not agreed yet."
+        text = f"{counted(unfinished, 'study is', 'studies are')} not agreed yet."
         return Step(title, text, "See the studies", _link("consensus:studies", review), urgency=IDLE)
     return tables_step(review, "Every study is agreed.")

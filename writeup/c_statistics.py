@@ -9,7 +9,7 @@ from consensus.agreed_types import AgreedReview
 from consensus.values import Source
 from exports.drawing import Line, Mark, Text
 from exports.table import Cell, Note, Row, Table
-from exports.text import as_text
+from exports.text import as_text, counted
 from extraction.charms import CHARMS
 from extraction.facts import USUAL_LEVEL, Facts, Performance
 from extraction.measures import Aspect
@@ -104,7 +104,7 @@ def _of_evaluation(named: Named, rated: Named | None) -> Iterator[Reported]:
 
 def _without(data: AgreedReview, found: list[Reported]) -> str:
     count = len(named_evaluations(data, CHARMS.key)) - len({each.named.evaluation.id for each in found})
-    return f"Agreed, with no C-statistic: {parts.counted(count)}." if count else ""
+    return f"Agreed, with no C-statistic: {counted(count, 'evaluation')}." if count else ""
 
 
 def table(data: AgreedReview) -> Table:

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from consensus.agreed_types import AgreedReview
 from exports.drawing import FONT_SIZE, Bar, Drawing, Line, Look, Mark, Rectangle, Text, text_width, wrapped
+from exports.text import counted
 from probast.definition import Rating
 from studies.kinds import EvaluationKind
 from writeup.naming import Named
@@ -33,10 +34,6 @@ LOOKS = {
 RATINGS = (Rating.LOW, Rating.UNCLEAR, Rating.HIGH)
 
 
-def counted(number: int, one: str = "evaluation", many: str = "evaluations") -> str:
-    return f"{number:,} {one if number == 1 else many}"
-
-
 def short_name(named: Named) -> str:
     """For a list whose headings give the type."""
     return f"{named.study.label} ({named.model})" if named.is_ambiguous else named.study.label
@@ -44,7 +41,7 @@ def short_name(named: Named) -> str:
 
 def left_out(data: AgreedReview, form: str) -> str:
     missing = sum(form not in each.forms for study in data.studies for each in study.evaluations)
-    counts = [counted(missing)] if missing else []
+    counts = [counted(missing, "evaluation")] if missing else []
     if bare := sum(not study.evaluations for study in data.studies):
         counts.append(f"{counted(bare, 'study', 'studies')} with no evaluations listed")
     return f"Left out, because {data.forms[form].title} is not agreed yet: {', and '.join(counts)}." if counts else ""
@@ -128,7 +125,7 @@ def finish(chart: Chart, key: Iterable[tuple[str, Look | Mark]], notes: Iterable
     chart.width = max(chart.width, NARROWEST)
     if not (chart.marks or chart.bars or chart.texts):
         key, notes = [], ["Nothing to show yet.", *notes]
-    if all(each.look != LOOKS[None] for each in (*chart.marks, *chart.bars)):
+    if LOOKS[None] not in [*(each.look for each in chart.marks), *(each.look for each in chart.bars)]:
         key = [(words, each) for words, each in key if LOOKS[None] != (each if isinstance(each, Look) else each.look)]
     x, y = float(MARGIN), chart.height + 14
     for words, sample in key:

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import ROUND_HALF_UP, Decimal
 
+from exports import text
 from exports.prose import Passage
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"1 {noun}" if count == 1 else f"{f'{count:,}' if count else 'no'} {plural or f'{noun}s'}"
+    return re.sub("^0 ", "no ", text.counted(count, noun, plural))
 
 
 def studies(count: int) -> str:

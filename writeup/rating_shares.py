@@ -10,6 +10,7 @@ from consensus.agreed_types import AgreedReview
 from consensus.values import BLANK
 from exports.drawing import Bar, Line, Look, Rectangle, Text
 from exports.table import Cell, Note, Row, Table
+from exports.text import counted
 from probast.definition import PROBAST, Rating, Signal
 from studies.kinds import EvaluationKind
 from writeup import chart_parts as parts
@@ -77,7 +78,7 @@ def _caveats(groups: dict[EvaluationKind, list[Named]], keys: set[str]) -> list[
         "Disputed, and counted": sum(one.evaluation.disputed for one in evaluations),
         "Only partly agreed, with the rest as unanswered": sum(bool(one.part.waiting & keys) for one in evaluations),
     }
-    return [f"{words}: {parts.counted(count)}." for words, count in counts.items() if count]
+    return [f"{words}: {counted(count, 'evaluation')}." for words, count in counts.items() if count]
 
 
 def of_ratings(data: AgreedReview) -> Shares:

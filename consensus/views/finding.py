@@ -7,6 +7,7 @@ from consensus.listing import evaluation_names
 from consensus.models import Assignment, Round, Sheet
 from reviews.access import ReviewRequest
 from reviews.models import Review
+from reviews.posting import as_id
 from studies.models import Study
 
 
@@ -32,5 +33,4 @@ def names_in(study: Study) -> dict[int, str]:
 
 def chosen_evaluation(request: ReviewRequest) -> int | None:
     """The evaluation that the address asks for, if it names one."""
-    typed = request.GET.get("e", "")
-    return int(typed) if typed.isascii() and typed.isdigit() and len(typed) < 19 else None
+    return as_id(request.GET.get("e", ""))

@@ -19,6 +19,7 @@ from references.models import Record
 from reviews.access import ReviewRequest, for_members, for_workers
 from reviews.history import events_of
 from reviews.models import Review
+from reviews.posting import as_id
 from reviews.refusal import Refused
 
 RECORDS_A_PAGE = 50
@@ -37,7 +38,7 @@ def _ids(records: QuerySet[Record]) -> list[int]:
 
 
 def _ticked(query: QueryDict) -> list[int]:
-    return [int(each) for each in query.getlist("record") if each.isascii() and each.isdigit() and len(each) < 19]
+    return [pk for pk in map(as_id, query.getlist("record")) if pk]
 
 
 def listing(request: ReviewRequest, records: QuerySet[Record]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ EXAMPLES = (
         practice.EXAMPLE,
         "A practice review",
         "Screen a few invented records, fill in both forms for a short study, reconcile with a fictional partner, "
-        "and act as third reviewer. It takes about ten minutes.",
+        "and act as third reviewer. The forms take about ten minutes.",
         practice.add_practice_review,
     ),
     Example(

@@ -4,6 +4,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from reviews.access import ReviewRequest
+from reviews.posting import as_id
 from writeup.catalogue import exports_of
 from writeup.export import Export, Format
 from writeup.material import Material
@@ -11,9 +12,7 @@ from writeup.material import Material
 
 def find_material(request: ReviewRequest) -> Material:
     review, typed = request.member.review, request.GET.get("snapshot", "")
-    if typed and not (typed.isascii() and typed.isdigit() and len(typed) < 19):
-        raise Http404
-    return Material(review, get_object_or_404(review.snapshots, pk=typed) if typed else None)
+    return Material(review, get_object_or_404(review.snapshots, pk=as_id(typed)) if typed else None)
 
 
 def find_export(material: Material, name: str) -> Export:

@@ -9,7 +9,7 @@ from django.utils.deprecation import MiddlewareMixin
 class UploadLimitMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         size = int(request.META.get("CONTENT_LENGTH") or 0)  # The server has checked it.
-        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        if request.content_type != "multipart/form-data" or size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return None
         if request.user.is_authenticated and size <= settings.UPLOAD_MAX_SIZE:
             return None

@@ -87,7 +87,7 @@ def _fields(tags: Tags) -> Fields:
     is_own = database == OWN_PROVIDER
     title = _whole(tags, "TI", "T1", "CT")
     # Ovid's CENTRAL can repeat the title in T2, and give the journal in JA.
-    secondary = () if _whole(tags, "T2") == title else ("T2",)
+    secondary = () if _whole(tags, "T2") == title and not is_own else ("T2",)
     container = _whole(tags, "JF", *secondary, "JO", "JA", "J2", "J1", "BT")
     if not title and kind in ("BOOK", "UNPB") and not is_own:
         title, container = _whole(tags, "BT"), _whole(tags, "T2")

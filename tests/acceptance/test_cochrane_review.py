@@ -181,7 +181,7 @@ def test_the_fourteen_assessments_go_through_the_pages_and_come_out_as_the_publi
     assert settled == Counter(ways.values())
     assert set(settled) == set(WAYS)
 
-    tables = Visitor(cast.viewer).open(cast.review).follow("Tables")
+    tables = Visitor(cast.viewer).open(cast.review).follow("Write-up")
     links = {link.get("href").rpartition("/")[2]: link.get("href") for link in tables.root.iter("a")}
     not_asked = {
         (*each, number): "Not applicable" for each in evaluations for number in DEVELOPMENT_ONLY if "Validation" in each

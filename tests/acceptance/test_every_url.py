@@ -12,6 +12,7 @@ from tests.acceptance.rules import ANN, EVERYONE, MEMBERS, NOBODY, OUTSIDER, STR
 from tests.acceptance.scene import Scene
 from tests.acceptance.walking import Walker, rewind_ids, undone
 
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")  # A marked number is still found when it is printed as 81,736,254.
 TOKENS_AND_TIMES = re.compile(
     r'(?<=name="csrfmiddlewaretoken" value=")\w+'
     r"|(?<=/jobs/)[\w-]+"
@@ -75,12 +76,12 @@ def test_at_every_url_only_the_right_people_read_and_write_and_only_its_author_s
     for rule, people in walks:
         for who, (method, url, htmx) in product(sorted(people), requests_of(rule)):
             visit = walker.visit(who, method, url, rule.data if method == "POST" else None, htmx=htmx)
-            shown = visit.shown.casefold()
+            shown = THOUSANDS.sub("", visit.shown).casefold()
             found = [*faults_in(visit, rule, who, method, htmx)]
             found += [f"saw {each}" for each in secrets_kept_from(who, rule, scene) if each.casefold() in shown]
             faults += [f"{rule.name}: {who}, {method} {url}{' by htmx' * htmx}: {each}" for each in found]
             if who == "ann":
-                ann_saw[rule.name] |= {place for place, marker in scene.markers.items() if marker in visit.shown}
+                ann_saw[rule.name] |= {place for place, marker in scene.markers.items() if marker.casefold() in shown}
     assert not faults, "\n".join(faults)
     assert set().union(*ann_saw.values()) == set(scene.markers)
     assert "hinted number" in ann_saw["consensus:reconcile"]

@@ -150,9 +150,8 @@ def test_a_team_takes_klein_2018_from_nothing_to_a_workbook(open_as, tmp_path):
     start_task(ann, "Sign off")
     ann.get_by_role("button", name="Sign off").click()
 
-    tab(lead, "Tables")
-    expect(lead.get_by_role("main")).to_contain_text("Klein 2018")
-    expect(lead.locator(".preview")).to_have_count(0)
+    tab(lead, "Write-up")
+    expect(lead.get_by_label("Before you download")).to_contain_text("PROBAST is not agreed yet: Klein 2018")
 
     start_task(third, "Decide")
     expect(third.locator(".difference")).to_contain_text(["Are 13 events a parameter enough?"])
@@ -160,7 +159,7 @@ def test_a_team_takes_klein_2018_from_nothing_to_a_workbook(open_as, tmp_path):
     third.get_by_role("button", name="Ann (fictional)").click()
     expect(third.locator("#standing")).to_contain_text("Agreed on")
 
-    tab(lead, "Tables")
+    tab(lead, "Write-up")
     table = openpyxl.load_workbook(download(lead, "applicability as Excel", tmp_path / "table.xlsx")).active
     rows = [row for row in table.iter_rows(values_only=True) if row[1]]
     assert rows[:2] == [("Study", "Klein 2018", None), ("Type of study", "Dev", "Val")]

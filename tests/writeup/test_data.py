@@ -16,7 +16,7 @@ from writeup.export import CSV, XLSX, ZIP, write
 def read(data, format=XLSX):
     content = io.BytesIO(write(DATA, material_of(data), format).content)
     if format is XLSX:
-        return pd.read_excel(content, sheet_name=None)
+        return pd.read_excel(content, sheet_name=None, engine="openpyxl")
     if format is CSV:
         return pd.read_csv(content)
     archive = zipfile.ZipFile(content)

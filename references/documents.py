@@ -1,6 +1,5 @@
 """Taking in PDFs, and giving each to its report."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from django.urls import reverse
 from references.citations import Citation
 from references.models import Document, Report
 from references.readers.reading import Unreadable
+from references.storing import with_file
 from reviews.history import record
 from reviews.jobs import start_job
 from reviews.locking import lock
@@ -35,21 +35,16 @@ def _fault(file: "File[Any]") -> str:
     return ""
 
 
-def _stored(review: Review, file: "File[Any]", by: User) -> Document:
-    """Not saved yet, since the file is copied before any transaction begins."""
-    file.seek(0)
-    digest = hashlib.file_digest(file, "sha256").hexdigest()
-    document = Document(review=review, name=str(file.name)[:255], digest=digest, added_by=by)
-    document.file.save("", file, save=False)
-    return document
-
-
 def upload(review: Review, files: Sequence["File[Any]"], *, report: Report | None = None, by: User) -> list[str]:
     """Has the worker read the new files and, given no `report`, match them. Returns messages for the person."""
     if not files:
         raise Refused("Choose at least one PDF.")
     faults = [_fault(file) for file in files]
-    documents = [_stored(review, file, by) for file, fault in zip(files, faults, strict=True) if not fault]
+    documents = [
+        with_file(Document(review=review, added_by=by), file)
+        for file, fault in zip(files, faults, strict=True)
+        if not fault
+    ]
     notes, new = list(filter(None, faults)), []
     with transaction.atomic():
         lock(review)

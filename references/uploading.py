@@ -1,6 +1,5 @@
 """Taking in files, and reading them for a preview. Nothing here adds a record."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from references.models import Search
 from references.preview import Preview, preview_of
 from references.readers.limits import MAX_FILE_BYTES
 from references.readers.reading import Reading, Unreadable
+from references.storing import with_file
 from reviews.history import record
 from reviews.jobs import start_job
 from reviews.locking import lock
@@ -37,16 +37,6 @@ def read_search(search: Search, *, keeps_cells: bool = False) -> Reading:
     return read_file(Path(search.file.path), search.mapping, keeps_cells=keeps_cells)
 
 
-def _stored(review: Review, file: "File[Any]", by: User, **fields: Any) -> Search:
-    """Not saved yet, since the file is copied before any transaction begins."""
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
-    search = Search(review=review, name=str(file.name)[:255], digest=digest.hexdigest(), added_by=by, **fields)
-    search.file.save("", file, save=False)
-    return search
-
-
 def upload(review: Review, files: Sequence["File[Any]"], *, by: User) -> list[str]:
     """Has the worker read the new files. Returns a message about each that was left out."""
     left_out = [
@@ -54,7 +44,8 @@ def upload(review: Review, files: Sequence["File[Any]"], *, by: User) -> list[st
         for file in files
         if file.size > MAX_FILE_BYTES
     ]
-    searches, new = [_stored(review, file, by) for file in files if file.size <= MAX_FILE_BYTES], []
+    searches = [with_file(Search(review=review, added_by=by), file) for file in files if file.size <= MAX_FILE_BYTES]
+    new = []
     with transaction.atomic():
         lock(review)
         for search in searches:
@@ -74,19 +65,21 @@ def typed_search(review: Review, entry: Entry, *, by: User, **fields: Any) -> Se
     from references.writers import to_ris
 
     file = ContentFile(b"".join(to_ris([entry])), name=entry.title[:80] or entry.doi)
-    search = _stored(review, file, by, is_typed=True, **fields)
-    search.preview = msgspec.to_builtins(preview_of(Reading("Typed in", [entry])))
-    search.save()
-    return search
+    return _previewed(Search(review=review, added_by=by, is_typed=True, **fields), file, Reading("Typed in", [entry]))
 
 
 def search_of(review: Review, entries: list[Entry], name: str, *, by: User, **fields: Any) -> Search:
     """These entries as a file that waits to be imported."""
     from references.writers import to_csv
 
-    search = _stored(review, ContentFile(b"".join(to_csv(entries)), name=name), by, **fields)
-    search.preview = msgspec.to_builtins(preview_of(Reading("CSV", entries)))
-    search.save()
+    file = ContentFile(b"".join(to_csv(entries)), name=name)
+    return _previewed(Search(review=review, added_by=by, **fields), file, Reading("CSV", entries))
+
+
+def _previewed(search: Search, file: "File[Any]", reading: Reading) -> Search:
+    """For a file that Concord wrote itself, and so need not read."""
+    search.preview = msgspec.to_builtins(preview_of(reading))
+    with_file(search, file).save()
     return search
 
 

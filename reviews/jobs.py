@@ -40,14 +40,14 @@ def start_job(
     path = f"{function.__module__}.{function.__qualname__}"
     job = Job.objects.create(user=by, review=review, title=title, function=path, arguments=arguments)
     # Robust: with the broker down the error is logged, and the row waits for `queue_unfinished_jobs`.
-    transaction.on_commit(lambda: _queue(job.pk), robust=True)
+    transaction.on_commit(lambda: queue_job(job.pk), robust=True)
     return job
 
 
 def queue_unfinished_jobs() -> None:
     """Queues the jobs whose message may have been lost, or whose worker died. A second message does no harm."""
     for pk in _waiting().order_by("pk").values_list("pk", flat=True):
-        _queue(pk)
+        queue_job(pk)
 
 
 def run_job(pk: int) -> None:
@@ -76,7 +76,7 @@ def _waiting() -> QuerySet[Job]:
     return Job.objects.filter(Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, held_until__lt=timezone.now()))
 
 
-def _queue(pk: int) -> None:
+def queue_job(pk: int) -> None:
     # Named in the settings because Celery belongs to the site, and is slow to import.
     import_string(settings.JOB_TASK).delay(pk)
 

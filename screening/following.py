@@ -6,7 +6,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from references.models import Record
+from references.models import Record, Search
 from reviews.bulk import batches, insert_rows
 from reviews.locking import lock
 from reviews.models import Review
@@ -39,7 +39,7 @@ def furthest(records: Collection[int]) -> list[int]:
 
 def follow(review: Review, records: QuerySet[Record]) -> None:
     """These records have been imported, undone, merged or separated. Doing it twice changes nothing."""
-    plan, counted = Plan.stored(review, Stage.ABSTRACTS), Q(search__state="imported", duplicate_of=None)
+    plan, counted = Plan.stored(review, Stage.ABSTRACTS), Q(search__state=Search.State.IMPORTED, duplicate_of=None)
     _leave(plan, Case.objects.filter(plan=plan, is_active=True, record__in=records.exclude(counted)))
     for case in plan.cases.filter(is_active=False, record__in=records.filter(counted)):
         with transaction.atomic():

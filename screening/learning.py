@@ -5,11 +5,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
+from reviews.jobs import queue_job
 from reviews.models import Job, User
 from screening.models import Plan, Ranking
 from screening.ranking.schedule import LONGEST_STEP, VOTES_PER_STEP, votes_before_refit
@@ -67,6 +66,6 @@ def _is_due(plan: Plan, ranking: Ranking) -> bool:
 def _send(job: int) -> None:
     time.sleep(0.01)  # The vote's reply leaves first, since the two threads share an interpreter.
     try:
-        import_string(settings.JOB_TASK).delay(job)
+        queue_job(job)
     except Exception:
         logger.exception("Job %s could not be queued, and waits for the worker to find it", job)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from references.citations import DOI_LENGTH
 from references.models import Report
@@ -58,12 +58,11 @@ def set_active(case: Case, *, is_active: bool) -> None:
     if case.is_active == is_active:
         return
     case.is_active = is_active
-    case.save(update_fields=["is_active"])
+    case.is_pilot &= is_active or case.is_revealed
+    case.save(update_fields=["is_active", "is_pilot"])
     if is_active:
         reseat(case.plan, [case.pk])
     else:
-        case.is_pilot &= case.is_revealed
-        case.save(update_fields=["is_pilot"])
         case.seats.filter(voted_at=None, blind_choice="").delete()
     if case.outcome == Choice.INCLUDE:
         _pass_on(case)
@@ -71,10 +70,15 @@ def set_active(case: Case, *, is_active: bool) -> None:
 
 def reseat(plan: Plan, cases: Iterable[int]) -> None:
     """Deal these cases again. One that the plan now asks no further vote of gets its outcome."""
-    for batch in batches(seat(plan, cases)):
+    tally_all(plan, seat(plan, cases), among=plan.cases.filter(state=Case.State.OPEN))
+
+
+def tally_all(plan: Plan, cases: Iterable[int], *, among: QuerySet[Case]) -> None:
+    """In short transactions, passing over any that is no longer `among` these once the lock is held."""
+    for batch in batches(cases):
         with transaction.atomic():
             lock(plan.review)
-            for case in plan.cases.filter(pk__in=batch, state=Case.State.OPEN).prefetch_related("seats"):
+            for case in among.filter(pk__in=batch).prefetch_related("seats"):
                 tally(case, list(case.seats.all()))
 
 

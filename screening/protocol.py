@@ -5,14 +5,13 @@ from typing import Any
 
 from django.db import transaction
 
-from reviews.bulk import batches
 from reviews.edits import edit
 from reviews.history import record
 from reviews.locking import lock
 from reviews.models import Review, User
 from reviews.refusal import Refused
 from screening.models import Case, Criteria, Plan, Reason, Step
-from screening.outcomes import reseat, tally
+from screening.outcomes import reseat, tally_all
 from studies.names import fold, tidy
 
 
@@ -53,8 +52,4 @@ def edit_plan(plan: Plan, *, seen: Mapping[str, Any], wanted: Mapping[str, Any],
         reseat(plan, list(plan.cases.filter(is_active=True, state=Case.State.OPEN).values_list("pk", flat=True)))
     if plan.conflicts == Plan.Conflicts.EITHER:
         untouched = plan.cases.filter(state=Case.State.CONFLICT, outcome="").exclude(steps__kind=Step.Kind.PROPOSE)
-        for batch in batches(list(untouched.values_list("pk", flat=True))):
-            with transaction.atomic():
-                lock(review)
-                for case in untouched.filter(pk__in=batch).prefetch_related("seats"):
-                    tally(case, list(case.seats.all()))
+        tally_all(plan, list(untouched.values_list("pk", flat=True)), among=untouched)

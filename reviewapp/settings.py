@@ -34,6 +34,8 @@ FILE_UPLOAD_PERMISSIONS, FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o600, 0o700
 
 INSTALLED_APPS = [
     "reviewapp",
+    "notices",
+    "backups",
     "writeup",
     "probast",
     "extraction",

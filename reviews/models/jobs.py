@@ -2,6 +2,7 @@ import uuid
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from reviews.models.accounts import User
 from reviews.models.teams import Review
@@ -42,3 +43,13 @@ class Job(models.Model):
         """Shows progress on the job's page. Call it between transactions, or nobody sees it until they commit."""
         self.done, self.total, self.message = done, total, message
         self.save(update_fields=["done", "total", "message"])
+
+
+class Routine(models.Model):
+    """When a piece of scheduled work is next due. Moving that forward is how one worker of several claims it."""
+
+    function = models.CharField(max_length=200, unique=True)
+    due_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.function

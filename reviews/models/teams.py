@@ -28,6 +28,7 @@ class Review(models.Model):
     protocol_fixed_at = models.DateTimeField(null=True, help_text="The first vote. A later change is an amendment.")
     example = models.SlugField(blank=True, help_text="The example that this review was made from, if any.")
     created_at = models.DateTimeField(default=timezone.now)
+    deleted_at = models.DateTimeField(null=True, help_text="It is closed to everyone, until it is recovered or erased.")
 
     def __str__(self) -> str:
         return self.title

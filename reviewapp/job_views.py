@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -9,6 +10,8 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from reviews.access import UserRequest
+from reviews.disk import is_full
+from reviews.jobs import WAITING_FOR_SPACE
 from reviews.models import Job
 
 
@@ -18,4 +21,6 @@ def job(request: UserRequest, key: UUID) -> HttpResponse:
     job = get_object_or_404(request.user.jobs, key=key)
     if job.state == Job.State.DONE:
         return HttpResponseClientRedirect(job.next_url) if request.htmx else redirect(job.next_url)
+    if job.state in Job.UNFINISHED and is_full(settings.DATA_DIR):
+        job.message = WAITING_FOR_SPACE  # The worker cannot write that to a database on the same disk.
     return render(request, "jobs/progress.html" if request.htmx else "jobs/job.html", {"job": job})

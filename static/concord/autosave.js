@@ -21,6 +21,7 @@ async function send(url, body) {
   const headers = { "X-CSRFToken": csrfToken(), "HX-Request": "true" };
   const options = { method: "POST", body, headers, redirect: "manual", signal: AbortSignal.timeout(30_000) };
   const response = await fetch(url, options).catch(() => null);
+  if (response?.status === 507) throw new Error(await response.text()); // The disk is full.
   if (!response || response.status >= 500) throw new Error("Not saved: Concord cannot be reached. Trying again…");
   if (response.type === "opaqueredirect" || response.status === 403) {
     throw new Error("Not saved: you are signed out, or can no longer edit. Sign in from another tab, and keep this open.");

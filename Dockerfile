@@ -5,8 +5,10 @@ COPY requirements.txt /src/
 RUN pip install --requirement /src/requirements.txt
 COPY . /src/
 RUN pip install --no-deps /src \
- && useradd --create-home --uid 1000 concord \
- && install --directory --owner concord --group concord --mode 700 /data
+ && groupadd --gid 1000 concord \
+ && useradd --create-home --uid 1000 --gid 1000 concord \
+ && install --directory --owner concord --group concord --mode 700 /data \
+ && install --directory --owner concord --group concord --mode 750 /secrets
 
 USER concord
 WORKDIR /data

@@ -3,6 +3,7 @@
 import os
 import secrets
 from pathlib import Path
+from urllib.parse import quote
 
 import dj_database_url
 import platformdirs
@@ -22,8 +23,29 @@ def data_directory() -> Path:
     return path
 
 
+def secret(name: str) -> str:
+    """The text of the file that NAME_FILE names, or else the variable NAME. Empty if neither is set."""
+    if not (path := os.environ.get(f"{name}_FILE")):
+        return os.environ.get(name, "")
+    try:
+        value = Path(path).read_text(encoding="utf-8-sig").strip()
+    except (OSError, UnicodeDecodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "It is not UTF-8 text"
+        raise ImproperlyConfigured(f"{name}_FILE: {path} cannot be read: {cause}.") from error
+    if not value:
+        raise ImproperlyConfigured(f"{name}_FILE: {path} is empty.")
+    return value
+
+
+def log_level() -> str:
+    level = os.environ.get("CONCORD_LOG_LEVEL", "").strip() or "warning"
+    if level.lower() not in ("debug", "info", "warning", "error"):
+        raise ImproperlyConfigured(f"CONCORD_LOG_LEVEL is “{level}”. Choose debug, info, warning or error.")
+    return level.upper()
+
+
 def secret_key(path: Path) -> str:
-    if key := os.environ.get("CONCORD_SECRET_KEY"):
+    if key := secret("CONCORD_SECRET_KEY"):
         return key
     with FileLock(path.with_suffix(".lock")):
         path.touch(mode=0o600)
@@ -52,13 +74,31 @@ def postgresql_database() -> dj_database_url.DBConfig | None:
     if not (url := _service_url("CONCORD_DATABASE_URL", "postgresql", "postgres")):
         return None
     try:
-        return dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)
+        database = dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)
     except ValueError as error:
         raise ImproperlyConfigured(f"CONCORD_DATABASE_URL: {error}") from error
+    database["PASSWORD"] = database["PASSWORD"] or secret("CONCORD_DATABASE_PASSWORD")
+    # Without these, a database host that has vanished holds each request for minutes.
+    database["OPTIONS"] = {"connect_timeout": 5, "tcp_user_timeout": 30_000, **database.get("OPTIONS", {})}
+    return database
+
+
+def backup_directory(data: Path) -> Path:
+    return Path(os.environ.get("CONCORD_BACKUP_DIR") or data / "backups").expanduser().resolve()
+
+
+def daily_backups(default: int) -> int:
+    count = os.environ.get("CONCORD_DAILY_BACKUPS", "").strip() or str(default)
+    if not count.isdecimal():
+        raise ImproperlyConfigured(f"CONCORD_DAILY_BACKUPS is “{count}”. Give the number to keep, or 0 for none.")
+    return int(count)
 
 
 def redis_url() -> str:
-    return _service_url("CONCORD_REDIS_URL", "redis", "rediss")
+    url = _service_url("CONCORD_REDIS_URL", "redis", "rediss")
+    if url and "@" not in url and (password := secret("CONCORD_REDIS_PASSWORD")):
+        return url.replace("://", f"://:{quote(password, safe='')}@", 1)
+    return url
 
 
 def _service_url(name: str, *schemes: str) -> str:

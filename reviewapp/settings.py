@@ -5,8 +5,9 @@ from typing import Any
 
 from csp.constants import NONE, SELF
 
-from reviewapp import environment, mail_settings
+from reviewapp import __version__, environment, mail_settings
 
+VERSION = __version__
 PACKAGE = Path(__file__).parent
 # A wheel carries templates/ and static/ inside this package; a checkout keeps them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
@@ -63,6 +64,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "reviewapp.health.HealthMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -111,6 +113,8 @@ DATABASES = {
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+BACKUP_DIR = environment.backup_directory(DATA_DIR)
+DAILY_BACKUPS = environment.daily_backups(default=7 if "sqlite" in DATABASES["default"]["ENGINE"] else 0)
 
 _mail = mail_settings.mail_server()
 SENDS_MAIL = bool(_mail.host)

@@ -31,14 +31,17 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def inherited_environment():
+    return {name: value for name, value in os.environ.items() if not name.startswith(("CONCORD_", "DJANGO_"))}
+
+
 class Installation:
     def __init__(self, folder, command=(sys.executable, ROOT / "manage.py"), **variables):
         self.command = command
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.data = folder / "data"
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("CONCORD_", "DJANGO_"))}
-        environment = {**inherited, "CONCORD_DATA_DIR": str(self.data), **variables}
+        environment = {**inherited_environment(), "CONCORD_DATA_DIR": str(self.data), **variables}
         self.options = {"cwd": folder, "env": environment, "text": True}
 
     def run(self, *arguments):

@@ -44,6 +44,13 @@ def log_level() -> str:
     return level.upper()
 
 
+def hsts_seconds() -> int:
+    seconds = os.environ.get("CONCORD_HSTS_SECONDS", "").strip() or str(365 * 24 * 60 * 60)
+    if not seconds.isdecimal():
+        raise ImproperlyConfigured(f"CONCORD_HSTS_SECONDS is “{seconds}”. Give a whole number, or 0 to turn it off.")
+    return int(seconds)
+
+
 def secret_key(path: Path) -> str:
     if key := secret("CONCORD_SECRET_KEY"):
         return key

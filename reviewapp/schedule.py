@@ -6,12 +6,15 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from backups.automatic import back_up_daily
 from reviews.models import Routine
 
 logger = logging.getLogger(__name__)
 
 # How often each is called. A call can be cut short, so each finds from stored data what is left to do.
-ROUTINES: dict[Callable[[], object], timedelta] = {}
+ROUTINES: dict[Callable[[], object], timedelta] = {
+    back_up_daily: timedelta(hours=1),
+}
 
 
 def run_due_routines() -> None:

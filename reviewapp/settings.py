@@ -23,7 +23,9 @@ if BASE_URL.startswith("https:"):
     # `serve` speaks plain HTTP, so there is a proxy in front of it.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     ALLAUTH_TRUSTED_PROXY_COUNT = 1
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = environment.hsts_seconds()
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024 * 1024
@@ -64,6 +66,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "reviewapp.request_log.RequestLogMiddleware",
     "reviewapp.health.HealthMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -166,13 +169,17 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
+_level = environment.log_level()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "filters": {"paths": {"()": "reviewapp.log_paths.PrintablePaths"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated", "filters": ["paths"]}},
+    # Libraries stay quiet at every level, since their detail includes what people sent.
+    "root": {"handlers": ["stderr"], "level": "ERROR" if _level == "ERROR" else "WARNING"},
     "loggers": {
+        **{package: {"level": _level} for package in ["reviewapp", "notices", "backups", "reviews"]},
         "django": {"level": "ERROR"},
         # Its advice is to edit ALLOWED_HOSTS. The 400 page names the setting that an operator has.
         "django.security.DisallowedHost": {"level": "CRITICAL"},

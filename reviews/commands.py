@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from reviews.refusal import Refused
 
@@ -22,18 +22,29 @@ class DatabaseCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            prepare_database()
+            self.prepare()
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(refusal) from refusal
 
+    def prepare(self) -> None:
+        prepare_database()
+
 
 def prepare_database() -> None:
-    # Locked, so that two commands started together do not both migrate.
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        try:
-            executor = MigrationExecutor(connection)
-        except DatabaseError as error:
-            raise Refused(f"The database cannot be opened: {str(error).splitlines()[0]}") from error
+    with migration_lock():
+        executor = open_database()
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
+
+
+def migration_lock() -> BaseFileLock:
+    """So that two commands started together do not both migrate."""
+    return FileLock(settings.DATA_DIR / "migrate.lock")
+
+
+def open_database() -> MigrationExecutor:
+    try:
+        return MigrationExecutor(connection)
+    except DatabaseError as error:
+        raise Refused(f"The database cannot be opened: {str(error).splitlines()[0]}") from error

@@ -1,7 +1,9 @@
 from django.urls import include, path
 
-from reviewapp import job_views, views
+from reviewapp import job_views, session_views, views
 from reviewapp.examples import views as example_views
+
+handler500 = "reviewapp.outage.server_error"
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -9,8 +11,10 @@ urlpatterns = [
     path("r/<slug:slug>/work/", views.my_work, name="my_work"),
     path("examples/add/", example_views.add_examples, name="add_examples"),
     path("r/<slug:slug>/practice-turn/", example_views.practice_turn, name="practice_turn"),
+    path("session/", session_views.session, name="session"),
     path("jobs/<uuid:key>/", job_views.job, name="job"),
     path("accounts/", include("reviews.account_urls")),
+    path("", include("notices.urls")),
     path("", include("reviews.urls")),
     path("r/<slug:slug>/records/", include("references.urls")),
     path("r/<slug:slug>/screening/", include("screening.urls")),

@@ -55,8 +55,9 @@ def test_https_address_is_the_only_outside_host_and_makes_cookies_secure(tmp_pat
     concord = Installation(tmp_path, CONCORD_BASE_URL="https://concord.example.org")
     with concord.serving() as server:
         assert "https://concord.example.org" in server.greeting
-        assert "Secure" in concord.get("/accounts/login/", Host="concord.example.org").headers["Set-Cookie"]
-        assert concord.get("/accounts/login/", Host="elsewhere.example.org").status_code == 400
+        proxied = {"X-Forwarded-Proto": "https"}
+        assert "Secure" in concord.get("/accounts/login/", Host="concord.example.org", **proxied).headers["Set-Cookie"]
+        assert concord.get("/accounts/login/", Host="elsewhere.example.org", **proxied).status_code == 400
 
 
 def test_damaged_database_gets_one_message(tmp_path):

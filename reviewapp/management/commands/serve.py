@@ -19,7 +19,8 @@ class Command(DatabaseCommand):
 
     def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
         address = network.free_address(host, port)
-        settings.LAST_SERVED.write_text("\n".join(network.urls(host, address, port)))
+        if not settings.BASE_URL.startswith("https:"):  # Behind a proxy, this machine's addresses are no way in.
+            settings.LAST_SERVED.write_text("\n".join(network.urls(host, address, port)))
         urls = environment.site_addresses(settings.LAST_SERVED)
 
         lines = [f"Concord is running at {' and '.join(urls)}", f"Its data is in {settings.DATA_DIR}"]

@@ -7,12 +7,16 @@ from datetime import timedelta
 from django.utils import timezone
 
 from backups.automatic import back_up_daily
+from notices.mailing import mail_notices
+from notices.watching import refresh_notices
 from reviews.models import Routine
 
 logger = logging.getLogger(__name__)
 
 # How often each is called. A call can be cut short, so each finds from stored data what is left to do.
 ROUTINES: dict[Callable[[], object], timedelta] = {
+    refresh_notices: timedelta(seconds=5),
+    mail_notices: timedelta(seconds=30),
     back_up_daily: timedelta(hours=1),
 }
 

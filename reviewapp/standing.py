@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import Enum
 from typing import NamedTuple
 
 from consensus.definition import Form
 from consensus.instrument import INSTRUMENTS
 from consensus.progress import Stage, StudyProgress, Task
+from notices.work import Work, work_of
 from reviews.models import Member
 
 
@@ -46,32 +46,6 @@ class Tally:
 
 def form_tallies(studies: list[StudyProgress]) -> list[tuple[Form, Tally]]:
     return [(each.form, Tally.of(study.forms[key].stage for study in studies)) for key, each in INSTRUMENTS.items()]
-
-
-class Work(Enum):
-    """The kinds of task, the most pressing first."""
-
-    DECIDE = "To decide", "For you to decide as third reviewer"
-    SIGN = "To sign off", "To sign off"
-    RECONCILE = "To reconcile", "To reconcile"
-    FILL = "To fill in", "To fill in"
-
-    def __init__(self, column: str, heading: str) -> None:
-        self.column, self.heading = column, heading
-
-
-# Any other verb opens a sheet or an outline. Each instrument brings its own.
-_WORK = {
-    "Decide": Work.DECIDE,
-    "Sign off": Work.SIGN,
-    "Confirm": Work.SIGN,
-    "Reconcile": Work.RECONCILE,
-    "Settle": Work.RECONCILE,
-}
-
-
-def work_of(task: Task) -> Work:
-    return _WORK.get(task.verb, Work.FILL)
 
 
 def by_work(tasks: list[Task]) -> list[tuple[Work, list[Task]]]:

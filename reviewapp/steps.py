@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from consensus.progress import Stage, StudyProgress, Task, tasks_for
 from exports.text import counted
-from reviewapp.standing import Work, work_of
+from notices.work import Work, work_of
 from reviews.models import Member, Review
 from screening.assigning import count_stranded
 from screening.progress import StageProgress, left_for, waiting_for
@@ -131,7 +131,8 @@ def lead_steps(review: Review, studies: list[StudyProgress], stages: list[StageP
     ]
 
 
-def next_step(member: Member, studies: list[StudyProgress], stages: list[StageProgress]) -> Step:
+def next_step(member: Member, studies: list[StudyProgress], stages: list[StageProgress], screening: list[Step]) -> Step:
+    """`screening` is this person's `screening_steps`."""
     review, steps = member.review, []
     if member.is_lead:
         # A lead who has handed out work without a PICOTS, or without a team, has chosen to.
@@ -139,7 +140,7 @@ def next_step(member: Member, studies: list[StudyProgress], stages: list[StagePr
         steps += [] if has_begun else _preparing(review, studies, stages)
         steps += [_assigning(review, studies), *_unsticking(studies)] if studies else []
     if member.can_work:
-        steps[:0] = [*map(_doing, tasks_for(member, studies)[:1]), *screening_steps(member, stages)]
+        steps[:0] = [*map(_doing, tasks_for(member, studies)[:1]), *screening]
     open_steps = [step for step in steps if not step.is_done]
     return max(open_steps, key=lambda step: step.urgency) if open_steps else _resting(member, studies, stages)
 

@@ -8,11 +8,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from consensus.progress import StudyProgress, progress_of, tasks_for
+from notices.due_dates import deadlines
+from notices.work import Work
 from reviewapp.examples.catalogue import examples_missing
 from reviewapp.examples.checklist import checklist
 from reviewapp.examples.partners import partners_tasks
-from reviewapp.standing import Tally, Work, awaited_by, by_work, form_tallies, loads
+from reviewapp.standing import Tally, awaited_by, by_work, form_tallies, loads
 from reviewapp.steps import IDLE, Step, lead_steps, next_step, screening_steps
+from reviews.deleting import recoverable_by
 from reviews.access import ReviewRequest, UserRequest, for_members
 from reviews.models import Member, Review
 from screening.progress import StageProgress, stages_of
@@ -26,14 +29,18 @@ class _Card:
     step: Step
 
 
-def _step(member: Member, studies: list[StudyProgress], stages: list[StageProgress], practice: list[Step]) -> Step:
-    return next((step for step in practice if not step.is_done), None) or next_step(member, studies, stages)
+def _step_and_tasks(
+    member: Member, studies: list[StudyProgress], stages: list[StageProgress], practice: list[Step]
+) -> tuple[Step, int]:
+    """What to do next, and how many lines this person has under My work."""
+    screening = screening_steps(member, stages)
+    step = next((step for step in practice if not step.is_done), None) or next_step(member, studies, stages, screening)
+    return step, len(tasks_for(member, studies)) + len(screening) if member.can_work else 0
 
 
 def _card(member: Member) -> _Card:
     studies = progress_of(member.review)
-    tasks = len(tasks_for(member, studies)) if member.can_work else 0
-    step = _step(member, studies, stages_of(member.review), checklist(member, studies))
+    step, tasks = _step_and_tasks(member, studies, stages_of(member.review), checklist(member, studies))
     return _Card(member, Tally.of(study.stage for study in studies), tasks, step)
 
 
@@ -48,6 +55,7 @@ def home(request: UserRequest) -> HttpResponse:
         # Real work comes before practice.
         "first": max(busy, key=lambda card: (not card.member.review.example, card.step.urgency), default=None),
         "offered": examples_missing(request.user),
+        "deleted": recoverable_by(request.user),
     }
     return render(request, "home.html", context)
 
@@ -57,11 +65,13 @@ def home(request: UserRequest) -> HttpResponse:
 def overview(request: ReviewRequest, review: Review) -> HttpResponse:
     member, studies = request.member, progress_of(review)
     practice, stages = checklist(member, studies), stages_of(review)
+    step, tasks = _step_and_tasks(member, studies, stages, practice)
     context = {
         "review": review,
-        "step": _step(member, studies, stages, practice),
+        "step": step,
+        "deadlines": deadlines(review, studies, stages),
         "screening": [each for each in stages if each.total],
-        "tasks": len(tasks_for(member, studies)) if member.can_work else 0,
+        "tasks": tasks,
         "practice": practice,
         "practice_done": sum(step.is_done for step in practice),
         "is_partners_turn": bool(partners_tasks(studies)),
@@ -80,10 +90,12 @@ def overview(request: ReviewRequest, review: Review) -> HttpResponse:
 def my_work(request: ReviewRequest, review: Review) -> HttpResponse:
     member = request.member
     studies = progress_of(review) if member.can_work else []
+    stages = stages_of(review)
     assignments = [form.assignment for study in studies for form in study.forms.values() if form.assignment]
     context = {
         "review": review,
-        "screening": screening_steps(member, stages_of(review)),
+        "screening": screening_steps(member, stages),
+        "deadlines": deadlines(review, studies, stages) if member.can_work else [],
         "groups": by_work(tasks_for(member, studies)),
         "awaited": awaited_by(member, studies),
         "is_partners_turn": bool(partners_tasks(studies)),

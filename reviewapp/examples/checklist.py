@@ -3,8 +3,8 @@
 from django.urls import reverse
 
 from consensus.progress import FormProgress, Stage, StudyProgress
+from notices.work import Work, work_of
 from reviewapp.examples import practice
-from reviewapp.standing import Work, work_of
 from reviewapp.steps import Step
 from reviews.models import Member
 from screening.blinding import visible_votes

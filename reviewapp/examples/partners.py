@@ -6,10 +6,10 @@ from consensus.models import Dispute, Round, Sheet
 from consensus.outlining import People, add_evaluations, settle_dispute
 from consensus.progress import StudyProgress, Task, progress_of
 from consensus.reconciling import revision_of, sign_off
+from notices.work import Work, work_of
 from reviewapp.examples.partner_decisions import reconcile, rule
 from reviewapp.examples.partner_screening import screen_for_partners
 from reviewapp.examples.partner_sheets import fill_in
-from reviewapp.standing import Work, work_of
 from reviews.locking import lock
 from reviews.models import Member, Review
 from reviews.refusal import Refused

@@ -98,7 +98,8 @@ def _last_ids(tables: list[str]) -> dict[str, int]:
         for table in tables:
             for sequence in connection.introspection.get_sequences(cursor, table):
                 cursor.execute(f"SELECT last_value FROM {quoted(sequence['name'])} WHERE is_called")
-                found |= {table: last for (last,) in cursor.fetchall()}
+                if row := cursor.fetchone():
+                    found[table] = row[0]
         return found
 
 

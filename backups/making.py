@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from backups.archive import DATABASE, FORMAT, MANIFEST, UPLOADS, Content, Manifest, beside, copy, is_backup
 from backups.dumping import Dump, dump
+from backups.room import check_room, database_size
 from reviews.refusal import Refused
 
 SCRATCH_PREFIX = ".concord-unfinished-"
@@ -65,6 +66,7 @@ def _dump_with_uploads(zipped: ZipFile, scratch: Path, sharer: Path | None) -> t
     kept: dict[str, Content] = {}
     missing: set[str] = set()
     for _ in range(_MOST_ATTEMPTS):
+        check_room(scratch.parent, database_size())
         dumped = dump(scratch / DATABASE)
         for name in sorted(dumped.uploads - kept.keys()):
             try:
@@ -72,7 +74,11 @@ def _dump_with_uploads(zipped: ZipFile, scratch: Path, sharer: Path | None) -> t
             except FileNotFoundError:
                 continue
             with source:
-                kept[name] = _share(source, sharer, scratch) if sharer else _pack(source, zipped, name)
+                if sharer:
+                    kept[name] = _share(source, sharer, scratch)
+                else:
+                    check_room(scratch.parent, source.size)
+                    kept[name] = _pack(source, zipped, name)
         missing, earlier = dumped.uploads - kept.keys(), missing
         if missing <= earlier:
             return dumped, {name: content for name, content in kept.items() if name in dumped.uploads}
@@ -92,6 +98,7 @@ def _share(source: IO[bytes], backup: Path, scratch: Path) -> Content:
         with shared.open("rb") as earlier:
             if copy(earlier) == content:
                 return content
+    check_room(backup.parent, content.size)
     shared.parent.mkdir(mode=0o700, exist_ok=True)
     source.seek(0)
     with _whole(shared, scratch) as target:

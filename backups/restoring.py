@@ -1,6 +1,5 @@
 """Puts a backup in place of the installation's data, all or nothing."""
 
-import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from backups.archive import DATABASE, Archive, Manifest, Unusable, copy, opened
 from backups.automatic import Occasion, back_up, folder_lock, prune
 from backups.loading import load
 from backups.making import SCRATCH_PREFIX
+from backups.room import check_room
 from backups.schema import holds_data
 from reviews.commands import migration_lock
 from reviews.refusal import Refused
@@ -41,7 +41,7 @@ def restore(path: Path, *, replaces: bool = False, replaces_nul: bool = False) -
             TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=settings.DATA_DIR) as scratch,
         ):
             _check_migrations(archive)
-            _check_room(archive.manifest)
+            _check_room_for(archive.manifest)
             if holds_data() and not replaces:
                 raise Refused(
                     "This installation already holds data. Add --replace to put the backup in its place: "
@@ -91,16 +91,11 @@ def _check_migrations(archive: Archive) -> None:
         )
 
 
-def _check_room(manifest: Manifest) -> None:
+def _check_room_for(manifest: Manifest) -> None:
     # The unpacked copy and, with SQLite, the database and its log, which indexes make about twice as large.
     copies = 5 if connection.vendor == "sqlite" else 1
     new_uploads = (content.size for name, content in manifest.uploads.items() if not default_storage.exists(name))
-    needed, free = copies * manifest.database.size + sum(new_uploads), shutil.disk_usage(settings.DATA_DIR).free
-    if needed > free:
-        raise Refused(
-            f"Restoring needs about {needed / 10**6:,.0f} MB in {settings.DATA_DIR}, "
-            f"and only {free / 10**6:,.0f} MB is free."
-        )
+    check_room(settings.DATA_DIR, copies * manifest.database.size + sum(new_uploads))
 
 
 @contextmanager

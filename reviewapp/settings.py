@@ -5,7 +5,7 @@ from typing import Any
 
 from csp.constants import NONE, SELF
 
-from reviewapp import __version__, environment, mail_settings
+from reviewapp import __version__, environment, mail_settings, sign_in_settings
 
 VERSION = __version__
 PACKAGE = Path(__file__).parent
@@ -59,6 +59,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "bootstrap",
     "crispy_forms",
     "crispy_bootstrap5",
@@ -140,6 +142,33 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+OPEN_SIGNUP = sign_in_settings.sign_up_is_open()
+ACCOUNT_RATE_LIMITS = {
+    # A whole hospital can share one IP address, so the tight limits are those on one account, or "key".
+    "login": "120/m/ip",
+    "login_failed": "30/m/ip,5/5m/key,20/h/key",
+    "reset_password": "20/m/ip,5/h/key",
+    "signup": "60/m/ip",
+    "mail_invitation": "100/d/user",
+}
+# It holds the rate limits' counts, which all web processes must share, and which must not depend on Redis.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "concord_cache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
+MFA_TOTP_ISSUER = "Concord"
+MFA_TOTP_TOLERANCE = 1
+_oidc = sign_in_settings.oidc_provider()
+OIDC_ISSUER: str = _oidc.get("provider_id", "")
+OIDC_NAME: str = _oidc.get("name", "")
+SOCIALACCOUNT_ADAPTER = "reviews.oidc_adapter.OidcAdapter"
+if _oidc:
+    # Only now, since it loads an HTTP client and cryptography.
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_oidc]}}
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
@@ -148,13 +177,6 @@ JOB_TASK = "reviewapp.celery.run_job"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL := environment.redis_url():
     _timeouts = {"socket_connect_timeout": 1, "socket_timeout": 5}
-    CACHES = {
-        "default": {
-            "BACKEND": "django.core.cache.backends.redis.RedisCache",
-            "LOCATION": REDIS_URL,
-            "OPTIONS": _timeouts,
-        }
-    }
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {**_timeouts, "max_retries": 0}
 else:

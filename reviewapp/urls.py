@@ -22,3 +22,5 @@ urlpatterns = [
     path("r/<slug:slug>/", include("consensus.urls")),
     path("r/<slug:slug>/", include("writeup.urls")),
 ]
+
+handler429 = "reviews.views.accounts.too_many"  # allauth looks for it here.

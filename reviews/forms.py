@@ -24,9 +24,14 @@ class PasswordForm(NameForm):
     )
 
 
-class AccountForm(PasswordForm):
+class AddressForm(forms.Form):
     email = forms.EmailField(max_length=254, widget=forms.EmailInput({"autocomplete": "email"}))
 
+    def clean_email(self) -> str:
+        return str(self.cleaned_data["email"]).lower()
+
+
+class AccountForm(PasswordForm, AddressForm):
     field_order = ["name", "email", "password"]
 
 
@@ -76,4 +81,10 @@ class RoleForm(forms.Form):
 class InvitationForm(RoleForm):
     invitee = forms.CharField(
         label="Who is it for?", max_length=100, required=False, help_text="Optional. It tells your links apart."
+    )
+
+
+class MailedInvitationForm(InvitationForm):
+    email = forms.EmailField(
+        label="Mail it to", max_length=254, required=False, help_text="Leave it empty to send the link yourself."
     )

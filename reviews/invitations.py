@@ -52,7 +52,9 @@ def _close(invitation: Invitation) -> None:
 
 
 def open_invitation(token: str) -> Invitation:
-    invitation = Invitation.objects.open().select_related("review", "created_by").filter(digest=digest_of(token)).first()
+    invitation = (
+        Invitation.objects.open().select_related("review", "created_by").filter(digest=digest_of(token)).first()
+    )
     if invitation is None:
         raise DeadLink("This invitation has been used or revoked, or has expired. Ask the review's lead for a new one.")
     return invitation

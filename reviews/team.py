@@ -1,6 +1,7 @@
 """Changing who is in a review's team, and in which role."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviews.history import record
@@ -23,10 +24,14 @@ def _lock_member(member: Member, by: User) -> None:
         raise Refused(f"{member.user} has been removed from the team. Invite them to bring them back.")
 
 
+def others_who_can_sign_in(member: Member) -> QuerySet[Member]:
+    others = member.review.members.filter(retired_at=None).exclude(pk=member.pk)
+    return others.filter(user__in=User.objects.filter(User.CAN_SIGN_IN))
+
+
 def _step_down(lead: Member) -> None:
     review = lead.review
-    others = review.members.current().filter(role=Role.LEAD).exclude(pk=lead.pk)
-    if not User.objects.filter(User.CAN_SIGN_IN, memberships__in=others).exists():
+    if not others_who_can_sign_in(lead).filter(role=Role.LEAD).exists():
         raise Refused("A review needs a lead who can sign in. Make someone else a lead first.")
     review.invitations.open().filter(created_by=lead.user).update(closed_at=timezone.now())
 

@@ -128,8 +128,8 @@ def test_a_person_signs_in_in_any_case_changes_password_and_signs_out(client):
     assert get_user(client).is_anonymous
 
 
-@pytest.mark.parametrize("page", ["signup", "password/reset", "email"])
-def test_there_is_no_sign_up_and_no_page_that_needs_mail(client, page):
+@pytest.mark.parametrize("page", ["signup", "email", "oidc/callback"])
+def test_there_is_no_sign_up_and_no_provider_unless_the_operator_says_so(client, page):
     assert client.get(f"/accounts/{page}/").status_code == 404
 
 

@@ -15,6 +15,8 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, email: str, **options: Any) -> None:
         user = account_for(email)
+        if user.email_is_unproven:
+            self.stdout.write(f"{user} gave this address, and has not confirmed it. Give the link only to them.")
         hours = settings.PASSWORD_RESET_TIMEOUT // 3600
         self.stdout.write(f"This link sets the password of {user.email}. It works once, within {hours} hours:")
         self.stdout.write(settings.BASE_URL + password_path(user))

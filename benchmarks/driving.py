@@ -20,22 +20,24 @@ SETTLING_SECONDS = 4  # The worker starts a second after the first page.
 
 
 def signed_in(installation: Installation, user: User) -> httpx.Client:
+    return sign_in(httpx.Client(base_url=installation.url, trust_env=False, timeout=600), user)
+
+
+def sign_in(client: httpx.Client, user: User) -> httpx.Client:
     token = secrets.token_hex(16)
     session = client_of(user).cookies[settings.SESSION_COOKIE_NAME].value
-    return httpx.Client(
-        base_url=installation.url,
-        cookies={settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: token},
-        headers={"X-CSRFToken": token},
-        event_hooks={"response": [_check]},
-        trust_env=False,
-        timeout=600,
-    )
+    client.cookies = {settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: token}
+    client.headers["X-CSRFToken"] = token
+    client.event_hooks = {"response": [_check]}
+    return client
 
 
 def _check(response: httpx.Response) -> None:
     is_sent_on = response.request.method == "POST" and "?next=" not in response.headers.get("Location", "?next=")
     if response.status_code != httpx.codes.OK and not is_sent_on:
-        sys.exit(f"{response.request.method} {response.url} gave status {response.status_code}.")
+        response.read()
+        message = f"{response.request.method} {response.url} gave status {response.status_code}."
+        raise httpx.HTTPStatusError(message, request=response.request, response=response)
 
 
 def command(installation: Installation, *arguments: str) -> None:

@@ -27,14 +27,22 @@ def scratch_installation() -> Iterator[Installation]:
         if url := os.environ.get("CONCORD_DATABASE_URL", "").strip():
             variables["CONCORD_DATABASE_URL"] = stack.enter_context(_new_database(url))
         installation = Installation(folder, **variables)  # It inherits no CONCORD_* or DJANGO_* variable.
-        os.environ.clear()
-        os.environ.update(installation.options["env"], DJANGO_SETTINGS_MODULE="reviewapp.settings")
-        django.setup()
-        stack.callback(connections.close_all)
+        stack.enter_context(django_on(installation.options["env"]))
         from reviews.commands import prepare_database
 
         prepare_database()
         yield installation
+
+
+@contextmanager
+def django_on(environment: dict[str, str]) -> Iterator[None]:
+    os.environ.clear()
+    os.environ.update(environment, DJANGO_SETTINGS_MODULE="reviewapp.settings")
+    django.setup()
+    try:
+        yield
+    finally:
+        connections.close_all()
 
 
 def with_database(url: str, name: str) -> str:

@@ -55,11 +55,11 @@ class OpenWork:
 
 
 class Builder:
-    def __init__(self) -> None:
-        self.cast: Cast = make_cast()
+    def __init__(self, cast: Cast | None = None) -> None:
+        self.cast = cast or make_cast()
         self._lead = self.cast.review.members.get(user=self.cast.lead)
         self._invent = Inventor(2021)
-        self._numbers = count(1)
+        self._numbers = count(1 + self.cast.review.studies.count())
         self._pair = Team(Mode.DUAL, self.cast.ann, self.cast.bob, self.cast.third)
 
     @transaction.atomic

@@ -71,18 +71,23 @@ def large_review(scale: int) -> tuple[Cast, list[OpenWork]]:
     return builder.cast, open_work
 
 
-def _saver(client: httpx.Client, sheet: Sheet, item: str, texts: list[str]) -> Callable[[], None]:
-    """Posts what the page does, with a changed answer each time."""
+def save_request(sheet: Sheet, item: str) -> tuple[str, dict[str, object]]:
+    """The address and the fields that the page posts for this item, all but the answer."""
     versions: Versions = {}
     read(sheet.author, sheet, versions=versions)
     evaluation, row, _ = place = next(place for place in versions if place[2] == item)
     present = " ".join(field_id(row, each.key) for each in sheet.round.form_version.form.section[row.section].items)
     fixed = {"evaluation": evaluation, "section": row.section, "slot": row.slot, "item": item, "present": present}
-    url, answers = reverse("consensus:save", args=[sheet.round.assignment.study.review.slug, sheet.pk]), cycle(texts)
+    url = reverse("consensus:save", args=[sheet.round.assignment.study.review.slug, sheet.pk])
+    return url, fixed | {"version": versions[place]}
+
+
+def _saver(client: httpx.Client, sheet: Sheet, item: str, texts: list[str]) -> Callable[[], None]:
+    """Saves a changed answer each time."""
+    (url, fields), answers = save_request(sheet, item), cycle(texts)
 
     def save() -> None:
-        saved = client.post(url, data=fixed | {"text": next(answers), "version": versions[place]})
-        versions[place] = saved.json()["version"]
+        fields["version"] = client.post(url, data=fields | {"text": next(answers)}).json()["version"]
 
     return save
 

@@ -13,7 +13,7 @@ IN_HAND = 5  # The record on screen, and those fetched ahead.
 
 class Screener:
     def __init__(self, client: httpx.Client, plan: Plan, includes: Callable[[int], bool]) -> None:
-        self.client, self.includes = client, includes
+        self.client, self.plan, self.includes = client, plan, includes
         self.url = reverse("screening:turn", args=[plan.review.slug, plan.stage])
         self.coming: list[int] = []
 

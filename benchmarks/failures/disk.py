@@ -1,0 +1,52 @@
+"""A small disk of the drill's own, which it can really fill."""
+
+import errno
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.db import connection, connections
+
+SPARE_BYTES = 400 * 10**6
+
+
+@contextmanager
+def small_disk(folder: Path) -> Iterator[bool]:
+    """Puts the folder on a tmpfs. Gives False where that cannot be mounted, which takes root on Linux."""
+    connections.close_all()
+    size = SPARE_BYTES + sum(each.stat().st_size for each in folder.rglob("*"))
+    with TemporaryDirectory() as aside:
+        shutil.copytree(folder, aside, dirs_exist_ok=True)
+        mount = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", str(folder)]
+        if is_mounted := not subprocess.run(mount, capture_output=True).returncode:
+            shutil.copytree(aside, folder, dirs_exist_ok=True)
+    try:
+        yield is_mounted
+    finally:
+        connections.close_all()
+        if is_mounted:
+            subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@contextmanager
+def filled(folder: Path) -> Iterator[None]:
+    if not folder.is_mount():
+        raise RuntimeError(f"{folder} is not on a disk of its own.")
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # Or the log's spare room would hide the full disk.
+    ballast = folder / "ballast"
+    try:
+        with ballast.open("wb", buffering=0) as file:
+            try:
+                while True:
+                    file.write(bytes(2**22))
+            except OSError as error:
+                if error.errno != errno.ENOSPC:
+                    raise
+        yield
+    finally:
+        ballast.unlink()

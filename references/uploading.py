@@ -101,7 +101,8 @@ def read_again(search: Search, *, mapping: Sequence[str] | None, by: User) -> No
 @transaction.atomic
 def discard(search: Search, *, by: User) -> None:
     _check_pending(search)
-    Search.objects.filter(pk=search.pk).update(state=Search.State.DISCARDED)
+    # Once no row names the file, `stray_files` removes it. With no preview, nothing offers to read it again.
+    Search.objects.filter(pk=search.pk).update(state=Search.State.DISCARDED, file="", preview=None)
     record(search.review, by, f"discarded the upload {search}")
 
 

@@ -18,7 +18,7 @@ from reviews.models import Job
 @never_cache
 @require_safe
 def job(request: UserRequest, key: UUID) -> HttpResponse:
-    job = get_object_or_404(request.user.jobs, key=key)
+    job = get_object_or_404(request.user.jobs, key=key, review__deleted_at=None)
     if job.state == Job.State.DONE:
         return HttpResponseClientRedirect(job.next_url) if request.htmx else redirect(job.next_url)
     if job.state in Job.UNFINISHED and is_full(settings.DATA_DIR):

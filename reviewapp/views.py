@@ -15,8 +15,8 @@ from reviewapp.examples.checklist import checklist
 from reviewapp.examples.partners import partners_tasks
 from reviewapp.standing import Tally, awaited_by, by_work, form_tallies, loads
 from reviewapp.steps import IDLE, Step, lead_steps, next_step, screening_steps
-from reviews.deleting import recoverable_by
 from reviews.access import ReviewRequest, UserRequest, for_members
+from reviews.deleting import recoverable_by
 from reviews.models import Member, Review
 from screening.progress import StageProgress, stages_of
 

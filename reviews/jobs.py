@@ -100,7 +100,9 @@ def _store(job: Job, fields: dict[str, object]) -> None:
 
 
 def _waiting() -> QuerySet[Job]:
-    return Job.objects.filter(Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, held_until__lt=timezone.now()))
+    """A deleted review's jobs wait for its recovery. No join, or PostgreSQL could let two workers claim one job."""
+    jobs = Job.objects.exclude(review__in=Review.objects.exclude(deleted_at=None))
+    return jobs.filter(Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, held_until__lt=timezone.now()))
 
 
 def queue_job(pk: int) -> None:

@@ -84,6 +84,9 @@ class Export:
         return next((each for each in self.formats if each.extension == extension.lower()), None)
 
 
+Progress = Callable[[int, int, str], None]  # As `Job.report`.
+
+
 class File(NamedTuple):
     content: bytes
     notes: Sequence[str] = ()  # What a reader should know, and the format cannot hold.

@@ -37,13 +37,18 @@ class Snapshot(models.Model):
 
 
 class Archive(models.Model):
-    """The latest zip of the whole write-up that one person asked for."""
+    """The latest zip of each kind that one person asked for."""
+
+    class Kind(models.TextChoices):
+        WRITE_UP = "write-up"
+        DEPOSIT = "deposit"
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="archives")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.WRITE_UP)
     snapshot = models.ForeignKey(Snapshot, models.RESTRICT, null=True, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)
     file = models.FileField(upload_to=upload_path)
 
     def __str__(self) -> str:
-        return f"{self.review.slug}-write-up.zip"
+        return f"{self.review.slug}-{self.kind}.zip"

@@ -7,6 +7,7 @@ urlpatterns = [
     path("tables/", tables.tables, name="tables"),
     path("tables/archive/", downloads.make_archive, name="make_archive"),
     path("tables/archive/<int:pk>/", downloads.archive, name="archive"),
+    path("tables/deposit/", downloads.make_deposit, name="make_deposit"),
     path("tables/snapshots/", snapshots.take, name="take_snapshot"),
     path("tables/snapshots/<int:pk>/", snapshots.changes, name="changes"),
     path("tables/reviewers/<int:author>.<slug:extension>", downloads.download_own, name="download_own"),

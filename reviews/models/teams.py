@@ -53,7 +53,8 @@ class Role(models.TextChoices):
 
 class MemberQuerySet(models.QuerySet["Member"]):
     def current(self) -> "MemberQuerySet":
-        return self.filter(retired_at=None)
+        """Those who have access: not removed, and not in a deleted review."""
+        return self.filter(retired_at=None, review__deleted_at=None)
 
 
 class Member(models.Model):

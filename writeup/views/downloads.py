@@ -1,5 +1,6 @@
 """The write-up's files, singly or as one archive."""
 
+from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
@@ -7,16 +8,14 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
 from consensus.blinding import revealed_authors
-from reviews.access import ReviewRequest, for_members
+from reviews.access import ReviewRequest, for_leads, for_members
 from reviews.jobs import start_job
 from reviews.models import Job, Review
 from writeup.archiving import archive_job
 from writeup.catalogue import DATA, own_file
 from writeup.export import File, Format, write
-from writeup.models import Snapshot
+from writeup.models import Archive, Snapshot
 from writeup.views.finding import find_export, find_format, find_material
-
-ARCHIVING = "Making the archive"
 
 
 def _name(review: Review, snapshot: Snapshot | None, what: str) -> str:
@@ -50,16 +49,27 @@ def download_own(request: ReviewRequest, review: Review, author: int, extension:
 @require_POST
 def make_archive(request: ReviewRequest, review: Review) -> HttpResponse:
     snapshot = find_material(request).snapshot
-    arguments = {"snapshot": snapshot.pk if snapshot else None}
-    running = request.user.jobs.filter(review=review, title=ARCHIVING, state__in=Job.UNFINISHED)
+    return _start(request, "Making the archive", snapshot=snapshot.pk if snapshot else None)
+
+
+@for_leads
+@require_POST
+def make_deposit(request: ReviewRequest, review: Review) -> HttpResponse:
+    return _start(request, "Making the deposit", snapshot=None, kind=Archive.Kind.DEPOSIT.value)
+
+
+def _start(request: ReviewRequest, title: str, **arguments: object) -> HttpResponse:
+    review = request.member.review
+    running = request.user.jobs.filter(review=review, title=title, state__in=Job.UNFINISHED)
     job = next((each for each in running if each.arguments == arguments), None)
-    return redirect(job or start_job(archive_job, by=request.user, review=review, title=ARCHIVING, **arguments))
+    return redirect(job or start_job(archive_job, by=request.user, review=review, title=title, **arguments))
 
 
 @for_members
 @require_safe
 def archive(request: ReviewRequest, review: Review, pk: int) -> FileResponse:
     found = get_object_or_404(review.archives, user=request.user, pk=pk)
-    return FileResponse(
-        found.file.open(), as_attachment=True, filename=f"{_name(review, found.snapshot, 'write-up')}.zip"
-    )
+    if found.kind == Archive.Kind.DEPOSIT and not request.member.is_lead:
+        raise PermissionDenied("Only a lead of this review can download its deposit.")
+    name = _name(review, found.snapshot, found.kind)
+    return FileResponse(found.file.open(), as_attachment=True, filename=f"{name}.zip")

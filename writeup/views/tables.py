@@ -16,6 +16,7 @@ from reviews.models import Review
 from writeup.catalogue import DATA, exports_of
 from writeup.checking import check, check_all
 from writeup.material import AGREED, Material
+from writeup.models import Archive
 from writeup.selection import PREVIEW_ROWS
 from writeup.views.finding import find_export, find_material
 
@@ -35,12 +36,15 @@ def _is_empty(material: Material, forms: Any) -> bool:
 def tables(request: ReviewRequest, review: Review) -> HttpResponse:
     material = find_material(request)
     exports = exports_of(material).values()
+    own = review.archives.filter(user=request.user, snapshot=material.snapshot).order_by("pk")
+    archives = {each.kind: each for each in own}
     context = {
         "is_empty": _is_empty(material, material[AGREED].forms),
         "gaps": check_all(material),
         "groups": [(group, list(each)) for group, each in groupby(exports, lambda each: each.group)],
         "snapshots": review.snapshots.defer("content").select_related("taken_by"),
-        "archive": review.archives.filter(user=request.user, snapshot=material.snapshot).last(),
+        "archive": archives.get(Archive.Kind.WRITE_UP),
+        "deposit": archives.get(Archive.Kind.DEPOSIT),
         "authors": [] if material.snapshot else revealed_authors(review),
         "own_formats": DATA.formats,
     }

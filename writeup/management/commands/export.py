@@ -1,4 +1,5 @@
 from argparse import RawDescriptionHelpFormatter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,15 @@ from reviews.models import Review, User
 from reviews.refusal import Refused
 from writeup.archiving import archive_of
 from writeup.catalogue import DATA, EXPORTS, own_file
-from writeup.checking import check, check_all
+from writeup.checking import check
+from writeup.deposit.packing import deposit_of
 from writeup.export import ZIP, Export, File, Group, write
 from writeup.material import Material
 from writeup.snapshots import snapshot_called
 
 ARCHIVE = Export(name="archive", title="All of these", summary="", group=Group.DATA, formats=(ZIP,))
+DEPOSIT = replace(ARCHIVE, name="deposit", title="The whole review, for a data repository", is_live=True)
+CHOICES = EXPORTS | {each.name: each for each in (ARCHIVE, DEPOSIT)}
 
 
 class _HelpFormatter(DjangoHelpFormatter, RawDescriptionHelpFormatter):
@@ -32,14 +36,14 @@ class Command(DatabaseCommand):
         parser.add_argument("--reviewer", metavar="EMAIL", help="with data: this person's own revealed answers")
         parser.add_argument("--snapshot", metavar="NAME", help="make it from this snapshot, and not from today's data")
         parser.formatter_class = _HelpFormatter
-        lines = [f"  {each.name:<26}{each.title} ({_extensions(each)})" for each in EXPORTS.values()]
-        parser.epilog = "\n".join(["tables:", *lines, f"  {ARCHIVE.name:<26}{ARCHIVE.title} (.zip)"])
+        lines = [f"  {each.name:<26}{each.title} ({_extensions(each)})" for each in CHOICES.values()]
+        parser.epilog = "\n".join(["tables:", *lines])
 
     def handle(self, *, review: str, table: str, output: Path, **options: Any) -> None:
         reviewer, snapshot = options["reviewer"], options["snapshot"]
-        export = ARCHIVE if table == ARCHIVE.name else EXPORTS.get(table)
+        export = CHOICES.get(table)
         if export is None:
-            raise Refused(f"There is no table called “{table}”. The tables are: {', '.join(EXPORTS)}.")
+            raise Refused(f"There is no table called “{table}”. The tables are: {', '.join(CHOICES)}.")
         format = export.format(output.suffix.removeprefix("."))
         if format is None:
             raise Refused(f"{table} cannot be written as “{output.name}”. End the name in {_extensions(export)}.")
@@ -52,7 +56,9 @@ class Command(DatabaseCommand):
         if reviewer is not None:
             file = own_file(found, _member(found, reviewer), format)
         elif export is ARCHIVE:
-            file = File(archive_of(material), list(map(str, check_all(material))))
+            file = archive_of(material)
+        elif export is DEPOSIT:
+            file = deposit_of(material)
         else:
             content, notes = write(export, material, format)
             gaps = map(
@@ -75,8 +81,10 @@ def _extensions(export: Export) -> str:
 
 def _review(slug: str) -> Review:
     if review := Review.objects.filter(slug__iexact=slug.strip()).first():
+        if review.deleted_at:
+            raise Refused(f"The review “{review.slug}” is deleted. Until it is erased, its leads' home page lists it.")
         return review
-    known = ", ".join(Review.objects.order_by("slug").values_list("slug", flat=True))
+    known = ", ".join(Review.objects.filter(deleted_at=None).order_by("slug").values_list("slug", flat=True))
     raise Refused(
         f"There is no review called “{slug}”. " + (f"The reviews are: {known}." if known else "None exists yet.")
     )

@@ -34,12 +34,6 @@ class DueDatesForm(forms.Form):
                 show_hidden_initial=True,
             )
 
-    def first_shown(self) -> list[tuple[str, object]]:
-        """What `show_hidden_initial` reads back. Crispy's templates do not write it."""
-        return [
-            (each.html_initial_name, self.data.get(each.html_initial_name, str(each.initial or ""))) for each in self
-        ]
-
     def changes(self) -> dict[str, date | None]:
         """Only what this person changed on the page, so that a stale tab leaves another lead's dates alone."""
         return {key: self.cleaned_data[key] for key in self.changed_data}

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from celery.signals import task_prerun
+from celery.signals import task_postrun, task_prerun
 from django.db import Error, close_old_connections, connection
 from kombu.exceptions import OperationalError
 
 from reviewapp.celery import app
 from reviewapp.health import note_worker_alive
+from reviewapp.job_log import log_end, log_start
 from reviewapp.schedule import run_due_routines
 from reviews.jobs import queue_unfinished_jobs
 
@@ -24,6 +25,8 @@ SWEEP_SECONDS = 10
 def work(heartbeat: Path | None = None) -> None:
     """Runs until the process is ended. A job that this cuts short is run again, so there is nothing to wind down."""
     task_prerun.connect(lambda **_: close_old_connections(), weak=False)
+    task_prerun.connect(log_start)
+    task_postrun.connect(log_end)
     chores: dict[str, Callable[[], None]] = {
         "Showing that the worker is alive": partial(_beat, heartbeat),
         "Queueing unfinished jobs": queue_unfinished_jobs,

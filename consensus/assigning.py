@@ -12,6 +12,7 @@ from consensus.modes import Mode, Team
 from consensus.reconciling import advance
 from consensus.rounds import cancel, cover_outline, hand_out_sheets, note, open_round, outline_of
 from consensus.scope import Scope
+from consensus.staleness import check_unchanged, team_as_shown
 from consensus.submitting import proceed
 from consensus.versions import current_version
 from reviews.models import Review, User
@@ -70,9 +71,19 @@ def assign_all(assignments: Sequence[Assignment], *, by: User) -> None:
 
 
 @transaction.atomic
-def reassign(assignment: Assignment, team: Team, *, by: User, reason: str, start_again: bool = False) -> None:
+def reassign(
+    assignment: Assignment,
+    team: Team,
+    *,
+    by: User,
+    reason: str,
+    start_again: bool = False,
+    seen: dict[str, str] | None = None,
+) -> None:
     """Replace anyone, or change the mode. Every sheet is kept, and a blind one that goes out of use stays blind."""
     lock_as_lead(assignment.study, by, assignment)
+    if seen:
+        check_unchanged(seen, team_as_shown(Assignment.objects.get(pk=assignment.pk)))
     _check(assignment.study.review, [team])
     if not reason:
         raise Refused("Give a reason for the change.")

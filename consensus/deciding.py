@@ -46,6 +46,15 @@ def decide(
     reason: str = "",
 ) -> tuple[Comparison, Comparison]:
     """Take one step on each of these topics, given with the version last seen. Returns the before and the after."""
+    lock(round_.assignment.study, round_)
+    if round_.state == Round.State.AGREED:  # Perhaps by this very step, whose reply was lost.
+        comparison = comparison_of(round_)
+        steps = [(comparison.topics.get(key), version) for key, version in topics.items()]
+        if steps and all(
+            topic and _is_repeat(topic, version, (action, _values(comparison, topic, action, values or {}), ""), by)
+            for topic, version in steps
+        ):
+            return comparison, comparison
     comparison, as_third = _open(round_, by)
     if as_third and action is Action.REFER:
         raise Refused("Only the pair refers to the third reviewer.")
@@ -61,10 +70,9 @@ def decide(
         if topic is None:
             raise Refused("That difference no longer exists. Reload the page.")
         chosen = _values(comparison, topic, action, values or {})
-        step = (action, chosen, partner_slot)
+        if _is_repeat(topic, version, (action, chosen, partner_slot), by):
+            continue
         if (ruling := topic.ruling) and version != ruling.version:
-            if (ruling.action, ruling.values, ruling.partner_slot) == step and ruling.by_id == by.pk:
-                continue  # A double click.
             raise Refused(f"{ruling.by_name} has just changed this decision. Reload the page to see it.")
         _check_allowed(topic, action, as_third=as_third)
         if action is Action.PAIR:
@@ -81,6 +89,14 @@ def decide(
     if decisions and action is not Action.REFER and as_third:
         note(round_.assignment, by, f"decided {count} of {{}}, as third reviewer")
     return comparison, advance(round_, comparison)
+
+
+def _is_repeat(topic: Topic, version: int, step: tuple[Action, Cells, str], by: User) -> bool:
+    """Whether this person has just taken this very step: a double click, or another try after a lost reply."""
+    ruling = topic.ruling
+    if ruling is None or version == ruling.version:
+        return False
+    return (ruling.action, ruling.values, ruling.partner_slot) == step and ruling.by_id == by.pk
 
 
 def _check_allowed(topic: Topic, action: Action, *, as_third: bool) -> None:
@@ -146,5 +162,8 @@ def comment(round_: Round, *, by: User, topics: list[str], text: str) -> Compari
     comparison, _ = _open(round_, by)
     if not text or not comparison.topics.keys() >= set(topics):
         raise Refused("Write a comment first." if not text else "That difference no longer exists. Reload the page.")
-    Comment.objects.bulk_create(Comment(round=round_, topic=topic, by=by, text=text) for topic in topics)
+    earlier = Comment.objects.filter(round=round_, topic__in=topics).order_by("pk")
+    last = {each.topic: (each.by_id, each.text) for each in earlier}
+    unsaid = [topic for topic in topics if last.get(topic) != (by.pk, text)]  # A repeated request says nothing new.
+    Comment.objects.bulk_create(Comment(round=round_, topic=topic, by=by, text=text) for topic in unsaid)
     return comparison

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from consensus.locking import lock
 from consensus.outlining import add_evaluations, describe_evaluation
+from consensus.staleness import check_unchanged, evaluation_as_shown
 from reviews.locking import lock as lock_review
 from reviews.models import Member
 from studies import outline
@@ -58,10 +59,18 @@ def add_validations(
 
 @transaction.atomic
 def edit_evaluation(
-    evaluation: Evaluation, *, by: Member, model: PredictionModel | Study, name: str, source: str, cohort: str
+    evaluation: Evaluation,
+    *,
+    by: Member,
+    model: PredictionModel | Study,
+    name: str,
+    source: str,
+    cohort: str,
+    seen: dict[str, str],
 ) -> None:
     """The name and source are those of the evaluation's present model, and count only if it keeps that model."""
     lock_review(evaluation.study.review)
+    check_unchanged(seen, evaluation_as_shown(Evaluation.objects.select_related("model").get(pk=evaluation.pk)))
     wanted = outline.model_of(model) if isinstance(model, Study) else PredictionModel.objects.get(pk=model.pk)
     if wanted == evaluation.model:
         wanted.outside_source = source

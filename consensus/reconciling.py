@@ -133,7 +133,15 @@ def revision_of(round_: Round) -> int:
     return round_.decisions.filter(as_third=False).count()
 
 
+def revision_seen(round_: Round, *, by: User, opened: int) -> int:
+    """What a page that was opened at one revision has shown: since then, only its own reader's steps."""
+    since = list(round_.decisions.filter(as_third=False).order_by("pk").values_list("by", flat=True)[opened:])
+    return opened + len(since) if set(since) <= {by.pk} else opened
+
+
 def _check_ready_to_sign(round_: Round, revision: int) -> None:
+    if round_.signed_by and round_.state != Round.State.SIGNING:
+        raise Refused(f"There is nothing to sign off: {round_.signed_by} has already done that.")
     if round_.state != Round.State.SIGNING:
         raise Refused("There is nothing to sign off just now.")
     if revision != revision_of(round_):

@@ -131,13 +131,22 @@ def _changes(frame: Frame, present: Cells, new: Cells, *, overwrite: bool) -> Ce
 
 
 @transaction.atomic
-def add_rows(sheet: Sheet, *, by: User, evaluation: int, section: str, rows: list[Cells]) -> list[RowId]:
-    """Add rows to a repeating section. One whose key is there already updates that row."""
+def add_rows(
+    sheet: Sheet, *, by: User, evaluation: int, section: str, rows: list[Cells], slot: str = ""
+) -> list[RowId]:
+    """Add rows to a repeating section. One whose key is there already updates that row.
+
+    `slot` names a single empty row, so that a request which arrives twice adds it once.
+    """
     frame, content = _open(sheet, by, [evaluation], {})
     table = _section(frame, evaluation, section)
     if not table.repeats:
         raise Refused(f"“{table.title}” has no rows.")
+    if slot and RowId(section, slot) in content.get(evaluation, {}):
+        return [RowId(section, slot)]
     changes = _merge_rows(frame, table, content.get(evaluation, {}), rows, overwrite=True)
+    if slot:
+        changes = {RowId(section, slot): {}}
     _store(sheet, {evaluation: changes}, by)
     return list(changes)
 

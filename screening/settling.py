@@ -11,7 +11,7 @@ from screening.blinding import visible_steps, visible_votes
 from screening.models import Case, Seat, Step
 from screening.outcomes import conclude
 from screening.rules import Ballot
-from screening.voting import add_step, check_ballot, locked_case
+from screening.voting import add_step, add_step_once, check_ballot, locked_case
 
 
 @dataclass
@@ -149,4 +149,4 @@ def comment(case_id: int, *, by: Member, text: str) -> None:
     standing = _standing(by, case_id, None)
     if not (standing.case.is_revealed and text):
         raise Refused("Write a comment first." if not text else "A record is discussed only once everyone has voted.")
-    add_step(standing.case, by.user, Step.Kind.COMMENT, text=text)
+    add_step_once(standing.case, by.user, Step.Kind.COMMENT, text=text)

@@ -38,6 +38,13 @@ def add_step(case: Case, by: User | None, kind: Step.Kind, ballot: Ballot | None
     Step.objects.create(case=case, by=by, kind=kind, choice=choice, reason_id=reason, text=text)
 
 
+def add_step_once(case: Case, by: User, kind: Step.Kind, ballot: Ballot | None = None, text: str = "") -> None:
+    """Adds nothing if that is the case's last step already, as after a double click or a lost reply."""
+    last = case.steps.order_by("pk").values_list("by", "kind", "choice", "reason", "text").last()
+    if last != (by.pk, kind, *(ballot or ("", None)), text):
+        add_step(case, by, kind, ballot, text)
+
+
 def may_take_seats(plan: Plan, person: User) -> bool:
     return plan.scheme == Plan.Scheme.ANY and (not plan.teams or any(person.pk in people for people, _ in plan.teams))
 
@@ -52,7 +59,7 @@ def vote(review: Review, case_id: int, ballot: Ballot, *, by: User, note: str = 
     if seat is None and may_take_seats(case.plan, by):
         seat = next((each for each in seats if each.reviewer_id is None), None)
     if seat is None or not case.is_active:
-        add_step(case, by, Step.Kind.SPARE, ballot, note)
+        add_step_once(case, by, Step.Kind.SPARE, ballot, note)
         return False
     is_same = bool(seat.voted_at) and seat.ballot == ballot
     if is_same and seat.note == note:

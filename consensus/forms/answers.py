@@ -63,6 +63,10 @@ class RowForm(EvaluationForm):
         return RowId(self.cleaned_data["section"], self.cleaned_data["slot"])
 
 
+class NewRowForm(RowForm):
+    slot = forms.RegexField(r"\A[0-9a-f]{12}\Z", required=False)
+
+
 class PasteForm(RowForm):
     names = forms.CharField(max_length=MAX_ROWS * MAX_LENGTH[Kind.PREDICTOR], required=False)
 

@@ -9,6 +9,8 @@ from consensus.models import Assignment
 from consensus.modes import Mode, Team
 from consensus.sharing import Plan, evenly
 from consensus.spreading import Pair, Spread
+from consensus.staleness import team_as_shown
+from reviews.edits import EditForm
 from reviews.fields import SeveralOf
 from reviews.models import Review, User
 from studies.models import Study
@@ -149,7 +151,7 @@ class AssignForm(forms.Form):
         return evenly(self.review, reviewers=reviewers, thirds=thirds)
 
 
-class TeamForm(forms.Form):
+class TeamForm(EditForm):
     """All of a reassignment but its reason, which a forecast does not need."""
 
     mode = forms.TypedChoiceField(
@@ -162,7 +164,7 @@ class TeamForm(forms.Form):
     def __init__(self, data: QueryDict | None, *, assignment: Assignment) -> None:
         self.assignment = assignment
         seats = {"first": assignment.first_id, "second": assignment.second_id, "third": assignment.third_id}
-        super().__init__(data, initial={"mode": assignment.mode, **seats})
+        super().__init__(data, initial={"mode": assignment.mode, **seats, "seen": team_as_shown(assignment)})
         review = assignment.study.review
         self.fields["first"] = _person(review, FIRST, "Choose", required=True)
         self.fields["second"] = _person(review, SECOND, "Choose")

@@ -5,6 +5,8 @@ from django.db import models
 from django.http import QueryDict
 
 from consensus.models import Dispute
+from consensus.staleness import evaluation_as_shown
+from reviews.edits import EditForm
 from studies.kinds import EvaluationKind
 from studies.models import Evaluation, PredictionModel, Study
 from studies.names import fold, in_order, split_names, tidy, without_marker
@@ -142,7 +144,7 @@ def _within(names: list[str], length: int) -> list[str]:
     return names
 
 
-class EvaluationForm(forms.Form):
+class EvaluationForm(EditForm):
     """A model is named by the study that developed it. One that no study here developed has a source instead."""
 
     name = forms.CharField(label="Model name", max_length=NAME_LENGTH, help_text="As the tables will show it.")
@@ -168,7 +170,11 @@ class EvaluationForm(forms.Form):
                 *([] if is_anothers else ["name"] if origin.is_developed else ["name", "source"]),
                 "cohort",
             ]
-        self.fields = {name: self.fields[name] for name in shown}
+        self.fields = {name: self.fields[name] for name in [*shown, "seen"]}
+        self.initial["seen"] = evaluation_as_shown(evaluation)
+
+    def clean_seen(self) -> dict[str, Any]:
+        return {name: value for name, value in super().clean_seen().items() if name in self.fields}
 
     def clean_name(self) -> str:
         if name := tidy(self.cleaned_data["name"]):

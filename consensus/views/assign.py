@@ -138,10 +138,15 @@ def reassign(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
         try:
             team = form.team()
             assigning.reassign(
-                assignment, team, by=request.user, reason=data["reason"], start_again=data["start_again"]
+                assignment,
+                team,
+                by=request.user,
+                reason=data["reason"],
+                start_again=data["start_again"],
+                seen=data["seen"],
             )
         except Refused as refusal:
-            form.add_error(None, str(refusal))
+            form.refuse(refusal)
             assignment.refresh_from_db()
         else:
             messages.success(

@@ -91,9 +91,9 @@ def edit(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     form = EvaluationForm(posted(request), evaluation=evaluation)
     if form.is_valid():
         try:
-            proposing.edit_evaluation(evaluation, by=request.member, **form.wanted())
+            proposing.edit_evaluation(evaluation, by=request.member, seen=form.cleaned_data["seen"], **form.wanted())
         except Refused as refusal:
-            form.add_error(None, str(refusal))
+            form.refuse(refusal)
         else:
             messages.success(request, f"“{evaluation}” is saved.")
             return redirect(evaluation.study)

@@ -12,13 +12,14 @@ from django.views.decorators.http import require_safe
 from consensus.correcting import can_cancel
 from consensus.forms.answers import TopicsForm, valid
 from consensus.models import Round
-from consensus.reconciling import comparison_of, revision_of, signers
+from consensus.reconciling import comparison_of, revision_of, revision_seen, signers
 from consensus.topics import Gap, Status, Topic
 from consensus.values import BLANK, State
 from consensus.views.cards import Card, Desk, is_difference
 from consensus.views.finding import chosen_evaluation, find_round
 from reviews.access import ReviewRequest, for_members
 from reviews.models import Review, User
+from reviews.posting import as_id
 
 CARDS_A_PAGE = 30
 GROUPS = (None, Gap.ROW, Gap.WORDING)
@@ -40,7 +41,13 @@ def is_one_sided(topic: Topic) -> bool:
     return topic.gap is not Gap.ROW and sides[0] != sides[1]
 
 
-def standing(request: ReviewRequest, desk: Desk) -> dict[str, Any]:
+def _revision(request: ReviewRequest, round_: Round) -> int:
+    """A fragment renews one card, so it cannot vouch for what the partner did to the others."""
+    opened = as_id((request.POST or request.GET).get("opened", ""))
+    return revision_of(round_) if opened is None else revision_seen(round_, by=request.user, opened=opened)
+
+
+def standing(request: ReviewRequest, desk: Desk, revision: int | None = None) -> dict[str, Any]:
     """For the bar that says how far the round has got, and what happens next."""
     round_, topics = desk.round, desk.comparison.topics.values()
     differences = [topic for topic in topics if is_difference(topic)]
@@ -58,7 +65,7 @@ def standing(request: ReviewRequest, desk: Desk) -> dict[str, Any]:
         "settled": sum(not (topic.needs_pair or topic.needs_third) for topic in differences),
         "one_sided": sum(topic.status is Status.OPEN and is_one_sided(topic) for topic in differences),
         "step": round_.decisions.count(),
-        "revision": revision_of(round_),
+        "revision": _revision(request, round_) if revision is None else revision,
         "signers": User.objects.filter(pk__in=can_sign),
         "can_sign": request.user.pk in can_sign and request.member.can_work,
         "states": [state for state in State if state.label],
@@ -77,6 +84,7 @@ def reconcile(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     round_ = find_round(review, pk)
     if not is_compared(round_):
         return redirect(round_.assignment if round_.state == Round.State.AGREED else round_.assignment.study)
+    revision = revision_of(round_)  # First, so that it is never newer than the decisions that the page shows.
     desk = Desk(round_, comparison_of(round_), request.member)
     frame, evaluation = desk.comparison.frame, chosen_evaluation(request)
     topics = [topic for topic in desk.comparison.topics.values() if evaluation in (None, topic.evaluation)]
@@ -86,7 +94,7 @@ def reconcile(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     first_to_do = next((position for position, card in enumerate(cards) if card.needs_me), 0)
     page = Paginator(cards, CARDS_A_PAGE).get_page(request.GET.get("page", first_to_do // CARDS_A_PAGE + 1))
     same = [topic.evaluation for topic in topics if not is_difference(topic) and topic.result]
-    context = standing(request, desk) | {
+    context = standing(request, desk, revision) | {
         "page": page,
         "groups": [(GROUPS[kind], list(group)) for (kind, _), group in groupby(page, _group)],
         "evaluation": evaluation,

@@ -10,7 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 from consensus import saving
 from consensus.blinding import visible_answers
 from consensus.definition import Item, Kind, Section
-from consensus.forms.answers import PasteForm, RowForm, valid
+from consensus.forms.answers import NewRowForm, PasteForm, valid
 from consensus.models import Sheet
 from consensus.paging import Page
 from consensus.parsing import Unreadable, parse
@@ -56,9 +56,10 @@ def controls_of(sheet: Sheet, viewer: User, evaluation: int, row: RowId) -> Cont
 @require_POST
 @for_workers
 def add_row(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
-    sheet, form = find_sheet(request, review, pk), valid(RowForm(request.POST))
+    sheet, form = find_sheet(request, review, pk), valid(NewRowForm(request.POST))
     evaluation = form.cleaned_data["evaluation"]
-    [row] = saving.add_rows(sheet, by=request.user, evaluation=evaluation, section=form.row.section, rows=[{}])
+    section, slot = form.row.section, form.row.slot
+    [row] = saving.add_rows(sheet, by=request.user, evaluation=evaluation, section=section, rows=[{}], slot=slot)
     controls = controls_of(sheet, request.user, evaluation, row)
     return render(request, "consensus/_entry.html", {"entry": controls.entry(row)})
 

@@ -1,6 +1,6 @@
 // Sends saves one at a time, in order, and keeps trying until the server has each.
 
-import { csrfToken } from "./site.js";
+import { csrfToken, hasTokenChanged, obstacle, pauseAfter, UNREACHABLE } from "./session.js";
 
 const status = document.getElementById("save-status");
 let waiting = new Map(); // Element → how to save it. It is read when its turn comes, so the latest typing goes.
@@ -18,13 +18,14 @@ function showStatus() {
 }
 
 async function send(url, body) {
+  if (hasTokenChanged()) await obstacle();
   const headers = { "X-CSRFToken": csrfToken(), "HX-Request": "true" };
   const options = { method: "POST", body, headers, redirect: "manual", signal: AbortSignal.timeout(30_000) };
   const response = await fetch(url, options).catch(() => null);
   if (response?.status === 507) throw new Error(await response.text()); // The disk is full.
-  if (!response || response.status >= 500) throw new Error("Not saved: Concord cannot be reached. Trying again…");
+  if (!response || response.status >= 500) throw new Error(`Not saved. ${UNREACHABLE} Trying again…`);
   if (response.type === "opaqueredirect" || response.status === 403) {
-    throw new Error("Not saved: you are signed out, or can no longer edit. Sign in from another tab, and keep this open.");
+    throw new Error(`Not saved. ${(await obstacle()) || "You may no longer be allowed to edit this. Trying again…"}`);
   }
   const type = response.headers.get("Content-Type") ?? "";
   if (type.includes("json")) return response.json();
@@ -47,7 +48,7 @@ async function run() {
       waiting = new Map([[element, save], ...waiting]);
       trouble = error.message;
       showStatus();
-      await new Promise((resume) => setTimeout(resume, Math.min(500 * 2 ** failures++, 5000)));
+      await pauseAfter(failures++);
     }
   }
   running = null;

@@ -1,6 +1,8 @@
 // One field of a sheet: reading it, saving it, and showing what the server says.
 
 import { forget, isPending, queue } from "./autosave.js";
+import { drop, keep, kept } from "./drafts.js";
+import { warn } from "./site.js";
 
 const sheet = document.getElementById("sheet");
 const STATES = { not_reported: "Not reported", unclear: "Unclear", not_applicable: "Not applicable" };
@@ -95,28 +97,84 @@ function offerBoth(field, { version, value: { text, ...rest }, theirs, mine }) {
   });
 }
 
+// An answer that got no reply may be stored. It is sent again before anything newer, which would seem to conflict with it.
+const unconfirmed = new WeakMap();
+const draftName = (field) => `${sheet.dataset.save}:${sheet.dataset.evaluation}:${field.id}`;
+
+function answerOf(field) {
+  const { item, version, state, note, quote, source } = field.dataset;
+  const { present, ...place } = placeOf(field.closest(".entry"));
+  return { ...place, item, version, state, note, quote, source, text: textOf(field) };
+}
+
+function keepDraft(field) {
+  keep(draftName(field), { earlier: unconfirmed.get(field), latest: answerOf(field) });
+}
+
+/** Save what an earlier visit to this sheet could not. */
+export async function resume() {
+  const drafts = await kept(`${sheet.dataset.save}:`);
+  for (const [name, { earlier, latest }] of drafts) {
+    const field = [...sheet.querySelectorAll(".field:has(input, textarea, select)")].find((each) => draftName(each) === name);
+    if (!field) saveUnseen(name, earlier ? [earlier, latest] : [latest]);
+    else if (!isPending(field)) {
+      const { version, state, note, quote, source, text } = latest;
+      Object.assign(field.dataset, { version, state, note, quote, source });
+      if (earlier) unconfirmed.set(field, earlier);
+      setText(field, text);
+      annotate(field);
+      save(field);
+    }
+  }
+}
+
+/** Save, in order, answers to a field that this page does not show. */
+function saveUnseen(name, [answer, next]) {
+  const done = (reply) => {
+    if (next) saveUnseen(name, [{ ...next, version: reply.version ?? next.version }]);
+    else {
+      drop(name);
+      const cause = reply.stale ? "It was changed in another tab since." : (reply.refusal ?? reply.unreadable);
+      if (cause) warn(`“${answer.text || answer.note}”, which you typed earlier in this sheet, was not saved. ${cause}`);
+    }
+    return true;
+  };
+  queue(answer, { url: sheet.dataset.save, body: () => new URLSearchParams(answer), done });
+}
+
 export function save(field, { whileTyping = false } = {}) {
   const entry = field.closest(".entry");
-  let sent;
+  let sent, isRepeat;
   const body = () => {
-    const { item, version, state, note, quote, source } = field.dataset;
-    sent = textOf(field);
-    return new URLSearchParams({ ...placeOf(entry), item, version, state, note, quote, source, text: sent });
+    isRepeat = unconfirmed.has(field);
+    if (!isRepeat) unconfirmed.set(field, answerOf(field));
+    sent = unconfirmed.get(field);
+    keepDraft(field);
+    return new URLSearchParams({ ...placeOf(entry), ...sent });
   };
   const done = (reply) => {
+    const isBehind = isRepeat && JSON.stringify(sent) !== JSON.stringify(answerOf(field));
+    unconfirmed.delete(field);
+    if ("version" in reply) field.dataset.version = reply.version;
+    if (isBehind) {
+      save(field, { whileTyping });
+      return true;
+    }
+    if (isPending(field)) keepDraft(field);
+    else drop(draftName(field));
     const isAtRest = !field.contains(document.activeElement);
     if (reply.stale) offerBoth(field, reply.stale);
     else if (reply.refusal) explain(field, `Not saved. ${reply.refusal}`);
     // Half a number is not yet a mistake.
     else if (reply.unreadable) explain(field, whileTyping && !isAtRest ? "" : `Not saved. ${reply.unreadable}`);
     else {
-      field.dataset.version = reply.version;
-      if (isAtRest && textOf(field) === sent) setText(field, reply.text);
+      if (isAtRest && textOf(field) === sent.text) setText(field, reply.text);
       explain(field, "");
       update(entry, reply);
     }
     return "version" in reply;
   };
+  keepDraft(field);
   queue(field, { url: sheet.dataset.save, body, done }, whileTyping ? 700 : 0);
 }
 

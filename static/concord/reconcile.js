@@ -1,5 +1,6 @@
 // The reconciliation page: one card is current, and keys act on it.
 
+import "./resend.js";
 import { isTyping } from "./site.js";
 
 const cards = () => [...document.querySelectorAll(".difference")];

@@ -1,10 +1,11 @@
 // The screening page. The next records are fetched ahead, and votes are sent behind, in order, until each is stored.
 
 import { queue } from "./autosave.js";
+import { drop, keep, kept } from "./drafts.js";
 import { isTyping, warn } from "./site.js";
 
 const byId = (id) => document.getElementById(id);
-const { url, user, ahead } = byId("screen").dataset;
+const { url, ahead } = byId("screen").dataset;
 const form = byId("voting");
 const note = byId("note");
 const coming = []; // The first is on screen.
@@ -16,7 +17,7 @@ let isFetched = !url;
 let shown = null;
 
 // Each unsent vote has a key of its own, so that it outlives this tab and no other tab overwrites it.
-const PREFIX = `vote:${user}:${url}:`;
+const PREFIX = `${url}:`;
 let sequence = 0;
 
 function show() {
@@ -38,7 +39,7 @@ function show() {
 }
 
 function send(turn = {}, key = turn.case && `${PREFIX}${Date.now()}:${String(sequence++).padStart(6, "0")}`) {
-  if (key) localStorage.setItem(key, JSON.stringify(turn));
+  if (key) keep(key, turn);
   unsent.add(turn);
   const held = () => [...coming, ...later].map((card) => card.id).concat([...unsent].flatMap((each) => each.case ?? []));
   queue(turn, {
@@ -47,7 +48,7 @@ function send(turn = {}, key = turn.case && `${PREFIX}${Date.now()}:${String(seq
     done(reply) {
       const known = held();
       unsent.delete(turn);
-      if (key) localStorage.removeItem(key);
+      if (key) drop(key);
       if (reply.notice) byId("last").textContent = reply.notice;
       if (reply.refusal || reply.warning) startAfresh(turn, reply.refusal || reply.warning);
       else coming.push(...(reply.cards ?? []).filter((card) => !known.includes(card.id)));
@@ -102,8 +103,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 if (url) {
-  for (const key of Object.keys(localStorage).filter((each) => each.startsWith(PREFIX)).sort()) {
-    const turn = JSON.parse(localStorage[key]);
+  for (const [key, turn] of await kept(PREFIX)) {
     left += turn.ballot ? -1 : 1;
     send(turn, key);
   }

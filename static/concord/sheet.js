@@ -1,7 +1,7 @@
 // The sheet page: what clicks, typing and keys do.
 
 import { settled } from "./autosave.js";
-import { annotate, changed, controlsOf, save, setRemoved, toggleState, unfold } from "./fields.js";
+import { annotate, changed, controlsOf, resume, save, setRemoved, toggleState, unfold } from "./fields.js";
 import { isTyping, warn } from "./site.js";
 
 const sheet = document.getElementById("sheet");
@@ -71,8 +71,16 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
+// The page names the next row, so that asking for it again after a lost reply gives the same row.
+const newSlot = () => Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+let nextSlot = newSlot();
+sheet.addEventListener("htmx:configRequest", ({ target, detail }) => {
+  if ("addsRow" in target.dataset) detail.parameters.slot = nextSlot;
+});
+
 sheet.addEventListener("htmx:load", ({ target }) => {
   if (!target.matches(".entry")) return;
+  nextSlot = newSlot();
   target.querySelectorAll(".field").forEach(annotate);
   focus(target.querySelector(".field"));
 });
@@ -122,6 +130,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 sheet.querySelectorAll(".field").forEach(annotate);
+resume();
 const start = document.getElementById(location.hash.slice(1)) ?? fields()[0];
 if (fields().includes(start)) {
   focus(start);

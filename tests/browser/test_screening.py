@@ -1,3 +1,5 @@
+from base64 import b64decode
+
 import pytest
 from playwright.sync_api import expect
 
@@ -43,6 +45,9 @@ def test_votes_cast_offline_outlive_the_tab(open_as, cast, cases, console_errors
     page.keyboard.type("iem")
     expect(page.locator("#record")).to_contain_text(cases[3].record.title)
     expect(page.locator("#save-status")).to_contain_text("Not saved")
+    stored = page.evaluate("Object.values(localStorage)")
+    assert len(stored) == 3
+    assert not any(b"include" in b64decode(each) for each in stored)
     context = page.context
     page.close()
     assert votes_of(cast.ann) == []

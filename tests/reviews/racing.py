@@ -3,6 +3,8 @@ from threading import Barrier
 
 from django.db import connection
 
+from reviews.refusal import Refused
+
 
 def race(*acts):
     """What each act returns, when all start at once on connections of their own."""
@@ -17,3 +19,16 @@ def race(*acts):
 
     with ThreadPoolExecutor(len(acts)) as pool:
         return list(pool.map(run, acts))
+
+
+def refusal_of(act, *args, **details):
+    """The message with which it is refused, or "" if it is done."""
+    try:
+        act(*args, **details)
+    except Refused as refusal:
+        return str(refusal)
+    return ""
+
+
+def succeeds(act, *args, **details):
+    return not refusal_of(act, *args, **details)

@@ -2,10 +2,11 @@
 
 from allauth.account import views
 from django.conf import settings
+from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.module_loading import import_string
 from django.views.decorators.cache import never_cache
 from django.views.generic import RedirectView
@@ -30,7 +31,11 @@ def _ask_for_code(request: HttpRequest) -> HttpResponseBase:
     # allauth takes a post without a code for a security key's, which Concord does not offer.
     if request.method == "POST" and "code" not in request.POST:
         return redirect("mfa_authenticate")
-    return _two_factor("base.views.authenticate")(request)
+    response = _two_factor("base.views.authenticate")(request)
+    if request.user.is_anonymous and response.get("Location") == reverse("account_login"):
+        # The operator may have cleared the second factor, and a half-done sign-in would lead straight back here.
+        logout(request)
+    return response
 
 
 _to_account = RedirectView.as_view(pattern_name="reviews:account")

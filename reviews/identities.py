@@ -23,9 +23,11 @@ def admit(*, email: str, is_verified: bool, name: str, token: str = "") -> User:
     """
     if not email:
         raise Refused("Your sign-in provider gave Concord no email address. Tell the person who runs Concord.")
-    email = email.lower()
+    email, name = email.lower(), (name or email)[:100]
     if user := User.objects.select_for_update(no_key=True).filter(email=email).first():
         if is_verified and user.is_active and not user.email_is_unproven and not is_connected(user):
+            user.name = user.name or name
+            user.save(update_fields=["name"])
             return user
         raise Refused(
             f"Concord cannot tell that the account of {email} is yours. If it is, sign in with its password, and "
@@ -34,7 +36,7 @@ def admit(*, email: str, is_verified: bool, name: str, token: str = "") -> User:
     if not token and not settings.OPEN_SIGNUP:
         raise Refused(f"{email} has no account here. Ask your review's lead for an invitation, and open its link.")
     is_proven = is_verified or bool(token and open_invitation(token).mailed_to == email)
-    user = create_account(email=email, name=(name or email)[:100], password=None, is_proven=is_proven)
+    user = create_account(email=email, name=name, password=None, is_proven=is_proven)
     if token:
         accept(token, user=user)
     return user

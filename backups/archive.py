@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Literal
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
 
@@ -95,6 +95,8 @@ class Archive:
 
     def _open(self, member: str) -> IO[bytes]:
         try:
+            if self._zipped.getinfo(member).compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                raise self._damaged(f"{member} is compressed in a way that Concord never uses")
             return self._zipped.open(member)
         except (KeyError, *_DAMAGE) as error:
             raise self._damaged(f"{member} cannot be found in it") from error

@@ -20,11 +20,17 @@ from backups.loading import load
 from backups.making import SCRATCH_PREFIX
 from backups.room import check_room
 from backups.schema import holds_data
-from reviews.commands import migration_lock
+from reviews.commands import MIGRATION_LOCK, migration_lock
 from reviews.refusal import Refused
 
 _IN_USE = "Another program has the database open. Stop Concord's server and workers, and try again."
 _PATIENCE_SECONDS = 2
+# Not the one that holds our own migration lock, whose number pg_locks gives in two halves.
+_OTHER_CONNECTIONS = """
+    SELECT 1 FROM pg_stat_activity
+    WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()
+    AND pid NOT IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND (classid::int8 << 32) + objid::int8 = %s)
+"""
 
 
 @dataclass(frozen=True)
@@ -114,10 +120,7 @@ def _alone() -> Iterator[None]:
                     raise Refused(_IN_USE) from error
             else:
                 deadline = time.monotonic() + _PATIENCE_SECONDS
-                while cursor.execute(
-                    "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
-                    "AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
-                ).fetchone():
+                while cursor.execute(_OTHER_CONNECTIONS, [MIGRATION_LOCK]).fetchone():
                     if time.monotonic() > deadline:
                         raise Refused(_IN_USE)
                     time.sleep(0.1)

@@ -45,7 +45,8 @@ def test_a_busy_review_is_described_whole_with_nothing_blind_private_or_a_publis
     files = files_of(cast.review)
 
     text = "\n".join(files.values()).casefold()
-    kept_out = [*scene.markers.values(), "Blindmark", "@example.org", "In brief", scene.invitation.token, "Unrelated"]
+    kept_out = [*scene.markers.values(), "Blindmark", "@example.org", "In brief", scene.invitation.token]
+    kept_out.append(scene.study_elsewhere.label)
     assert [each for each in kept_out if each.casefold() in text] == []
     for path, column, value in [
         ("assessments/answers.csv", "text", "As Ann (fictional) read it"),

@@ -76,9 +76,9 @@ def _copy_table(source: sqlite3.Connection, model: type[Model], replaces_nul: bo
     rows = source.execute(f"SELECT {', '.join(f'[{field.column}]' for field in fields)} FROM {quoted(table)}")
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "sqlite":
-            cursor.executemany(
-                f"INSERT INTO {quoted(table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", rows
-            )
+            # The driver's own, since Django's holds on to every row of an iterator.
+            marks = ", ".join("?" * len(fields))
+            connection.connection.executemany(f"INSERT INTO {quoted(table)} ({columns}) VALUES ({marks})", rows)
         else:
             with cursor.copy(f"COPY {quoted(table)} ({columns}) FROM STDIN") as copy:
                 for row in _for_postgresql(rows, table, fields, replaces_nul):

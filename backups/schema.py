@@ -17,7 +17,7 @@ def applied_migrations() -> list[tuple[str, str]]:
 def models_after(migrations: Iterable[tuple[str, str]]) -> list[type[Model]]:
     """With the tables behind many-to-many fields. A migration that this version lacks is passed over."""
     loader = MigrationLoader(None)
-    state = loader.project_state([key for key in migrations if key in loader.graph.nodes])  # type: ignore[arg-type]
+    state = loader.project_state([key for key in migrations if key in loader.graph.nodes])
     models = state.apps.get_models(include_auto_created=True)
     return [model for model in models if model._meta.managed and not model._meta.proxy]
 

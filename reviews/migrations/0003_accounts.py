@@ -1,16 +1,18 @@
 import hashlib
 
+from django.apps.registry import Apps
 from django.core.management import call_command
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def hash_tokens(apps, schema_editor):
+def hash_tokens(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     invitations = apps.get_model("reviews", "Invitation").objects.using(schema_editor.connection.alias)
     for pk, token in list(invitations.values_list("pk", "digest")):
         invitations.filter(pk=pk).update(digest=hashlib.sha256(token.encode()).hexdigest())
 
 
-def create_cache_table(apps, schema_editor):
+def create_cache_table(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     call_command("createcachetable", "concord_cache", database=schema_editor.connection.alias, verbosity=0)
 
 

@@ -1,4 +1,5 @@
 import re
+import socket
 from importlib import import_module
 from io import StringIO
 from types import SimpleNamespace
@@ -22,7 +23,6 @@ from reviews.refusal import Refused
 from reviews.team import remove_member
 from tests.authenticator import code_for
 from tests.cast import client_of, make_cast
-from tests.installation import free_port
 from tests.reviews.racing import race
 
 pytestmark = pytest.mark.django_db
@@ -121,8 +121,11 @@ def test_a_new_link_replaces_a_mailed_one_and_proves_nothing(cast, mail, client)
 
 def test_with_the_mail_server_down_the_lead_gets_the_link(cast, mail, settings):
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    page = client_of(cast.lead).post(team_url(cast, "invite"), {"role": "viewer", "email": NIA["email"]}, follow=True)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        settings.EMAIL_HOST, settings.EMAIL_PORT = deaf.getsockname()
+        data = {"role": "viewer", "email": NIA["email"]}
+        page = client_of(cast.lead).post(team_url(cast, "invite"), data, follow=True)
     assert "could not be sent" in page.text
     assert Invitation.objects.get().get_absolute_url() in page.text
 

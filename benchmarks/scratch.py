@@ -28,9 +28,6 @@ def scratch_installation() -> Iterator[Installation]:
             variables["CONCORD_DATABASE_URL"] = stack.enter_context(_new_database(url))
         installation = Installation(folder, **variables)  # It inherits no CONCORD_* or DJANGO_* variable.
         stack.enter_context(django_on(installation.options["env"]))
-        from reviews.commands import prepare_database
-
-        prepare_database()
         yield installation
 
 
@@ -39,7 +36,10 @@ def django_on(environment: dict[str, str]) -> Iterator[None]:
     os.environ.clear()
     os.environ.update(environment, DJANGO_SETTINGS_MODULE="reviewapp.settings")
     django.setup()
+    from reviews.commands import prepare_database
+
     try:
+        prepare_database()
         yield
     finally:
         connections.close_all()

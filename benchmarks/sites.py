@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
 import httpx
@@ -107,7 +107,8 @@ def scratch_site(*, is_team: bool) -> Iterator[Site]:
         with scratch_installation() as installation:
             yield Laptop(installation)
         return
-    with Stack() as stack, django_on(stack.environment | {"CONCORD_LOG_LEVEL": "warning"}):
-        stack.stop("web")
-        stack.stop("worker")
-        yield Team(stack)
+    with closing(Stack()) as stack:
+        stack.write_secrets()
+        stack.start("postgres", "redis", "proxy")
+        with django_on(stack.environment | {"CONCORD_LOG_LEVEL": "warning"}):
+            yield Team(stack)

@@ -31,13 +31,17 @@ def small_disk(folder: Path) -> Iterator[bool]:
             subprocess.run(["umount", "--lazy", folder], check=True)
 
 
+def shrink_log() -> None:
+    """Or small writes would go on fitting in the spare room of SQLite's log. It waits for anyone who is writing."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 @contextmanager
 def filled(folder: Path) -> Iterator[None]:
     if not folder.is_mount():
         raise RuntimeError(f"{folder} is not on a disk of its own.")
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # Or the log's spare room would hide the full disk.
     ballast = folder / "ballast"
     try:
         with ballast.open("wb", buffering=0) as file:

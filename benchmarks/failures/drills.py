@@ -6,9 +6,8 @@ from time import monotonic, sleep
 import httpx
 from django.db import connection
 
-from benchmarks.failures.disk import filled
-from benchmarks.failures.scene import Scene, finish, require, under_way, wait_until
-from references.models import Record
+from benchmarks.failures.disk import filled, shrink_log
+from benchmarks.failures.scene import Scene, check_all_or_nothing, finish, require, under_way, wait_until
 from reviews.disk import DISK_FULL
 from reviews.models import Job
 from screening.models import Case
@@ -28,7 +27,7 @@ def kill_web_during_saves(scene: Scene) -> str:
 def kill_worker_while_storing_records(scene: Scene) -> str:
     job = under_way(scene.start_import())
     scene.site.kill_worker()
-    require(not Record.objects.of(job.review).exists(), "Part of the import counts.")
+    check_all_or_nothing(job)
     return _resumed(job, scene.check_import)
 
 
@@ -74,6 +73,7 @@ def restart_postgresql_during_import(scene: Scene) -> str:
 
 def fill_disk_during_saves(scene: Scene) -> str:
     before = scene.confirmed
+    shrink_log()
     with scene.saving() as errors, filled(scene.site.data):
         if connection.vendor == "sqlite":
             wait_until(lambda: len(errors) >= 20, "saves to be refused")
@@ -100,6 +100,7 @@ def fill_disk_before_upload(scene: Scene) -> str:
 
 
 def fill_disk_during_import(scene: Scene) -> str:
+    shrink_log()
     job = under_way(scene.start_import())
     with filled(scene.site.data):
         if connection.vendor != "sqlite":
@@ -107,7 +108,7 @@ def fill_disk_during_import(scene: Scene) -> str:
             return "Finished regardless, since it writes only to PostgreSQL"
         sleep(OUTAGE_SECONDS)
         require(DISK_FULL in scene.lead.get(job.get_absolute_url()).text, "The job's page does not name the cause.")
-        require(not Record.objects.of(job.review).exists(), "Part of the import counts.")
+        check_all_or_nothing(job)
     return f"Its page named the cause. {_resumed(job, scene.check_import, attempts=1)}"
 
 

@@ -140,3 +140,8 @@ def finish(job: Job) -> None:
     wait_until(Job.objects.filter(pk=job.pk).exclude(state__in=Job.UNFINISHED).exists, f"“{job}” to end")
     job.refresh_from_db()
     require(job.state == Job.State.DONE, f"“{job}” failed: {job.message}")
+
+
+def check_all_or_nothing(job: Job) -> None:
+    counted = Record.objects.of(job.review).count()
+    require(counted in (0, job.review.searches.get().preview["count"]), "Part of the import counts.")

@@ -47,7 +47,7 @@ def _unmailed() -> NoticeQuerySet:
     return (
         Notice.objects.standing()
         .unread()
-        .filter(raised_at__gt=F("mailed_through"), member__user__is_active=True)
+        .filter(raised_at__gt=F("mailed_through"), member__user__is_active=True, member__user__email_is_unproven=False)
         .filter(member__review__example="", member__review__deleted_at=None)
         .exclude(member__user__mailbox__pace=Mailbox.Pace.NONE)
         .select_related("member__review")

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -18,7 +19,8 @@ from reviews.models import Job
 @never_cache
 @require_safe
 def job(request: UserRequest, key: UUID) -> HttpResponse:
-    job = get_object_or_404(request.user.jobs, key=key, review__deleted_at=None)
+    theirs = request.user.memberships.current().values("review")
+    job = get_object_or_404(request.user.jobs, Q(review=None) | Q(review__in=theirs), key=key)
     if job.state == Job.State.DONE:
         return HttpResponseClientRedirect(job.next_url) if request.htmx else redirect(job.next_url)
     if job.state in Job.UNFINISHED and is_full(settings.DATA_DIR):

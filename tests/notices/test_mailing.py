@@ -79,6 +79,7 @@ def test_the_link_in_a_mail_turns_it_off_only_by_its_button(cast, after, mailout
     [
         (User, {"is_active": False}),
         (User, {"is_active": False, "is_fictional": True}),
+        (User, {"email_is_unproven": True}),
         (Member, {"retired_at": timezone.now()}),
         (Review, {"example": "practice"}),
         (Review, {"deleted_at": timezone.now()}),

@@ -1,6 +1,7 @@
 import pytest
 
 from reviews.models import Job
+from reviews.team import remove_member
 from tests.cast import client_of
 
 
@@ -13,6 +14,11 @@ def test_only_its_owner_sees_a_job(cast, job, client):
     assert client_of(cast.ann).get(job.get_absolute_url()).status_code == 200
     assert client_of(cast.lead).get(job.get_absolute_url()).status_code == 404
     assert client.get(job.get_absolute_url()).url.startswith("/accounts/login/")
+
+
+def test_removed_member_no_longer_sees_their_job(cast, job):
+    remove_member(cast.review.members.get(user=cast.ann), by=cast.lead)
+    assert client_of(cast.ann).get(job.get_absolute_url()).status_code == 404
 
 
 def test_finished_job_goes_on_to_its_result(cast, job):

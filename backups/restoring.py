@@ -21,6 +21,7 @@ from backups.making import SCRATCH_PREFIX
 from backups.room import check_room
 from backups.schema import holds_data
 from reviews.commands import MIGRATION_LOCK, migration_lock
+from reviews.deleting import renew_grace
 from reviews.refusal import Refused
 
 _IN_USE = "Another program has the database open. Stop Concord's server and workers, and try again."
@@ -75,6 +76,7 @@ def _replace(archive: Archive, database: Path, replaces_nul: bool) -> None:
     with ExitStack() as undo:
         with connection.constraint_checks_disabled(), transaction.atomic():
             load(database, archive.manifest, replaces_nul=replaces_nul)
+            renew_grace()
             for name, content in archive.manifest.uploads.items():
                 if default_storage.exists(name):
                     with default_storage.open(name) as present:

@@ -94,8 +94,8 @@ def backup_directory(data: Path) -> Path:
     return Path(os.environ.get("CONCORD_BACKUP_DIR") or data / "backups").expanduser().resolve()
 
 
-def daily_backups(default: int) -> int:
-    count = os.environ.get("CONCORD_DAILY_BACKUPS", "").strip() or str(default)
+def daily_backups() -> int:
+    count = os.environ.get("CONCORD_DAILY_BACKUPS", "").strip() or "7"
     if not count.isdecimal():
         raise ImproperlyConfigured(f"CONCORD_DAILY_BACKUPS is “{count}”. Give the number to keep, or 0 for none.")
     return int(count)

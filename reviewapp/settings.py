@@ -120,7 +120,7 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BACKUP_DIR = environment.backup_directory(DATA_DIR)
-DAILY_BACKUPS = environment.daily_backups(default=0 if environment.postgresql_database() else 7)
+DAILY_BACKUPS = environment.daily_backups()
 
 _mail = mail_settings.mail_server()
 SENDS_MAIL = bool(_mail.host)

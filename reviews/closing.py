@@ -16,6 +16,11 @@ def close_account(user: User, *, successor: User | None = None, free_address: bo
     """`successor` leads the reviews that would be left without a lead. One that nobody else can open stays theirs."""
     if successor and not User.objects.filter(User.CAN_SIGN_IN, pk=successor.pk).exclude(pk=user.pk).exists():
         raise Refused(f"{successor.email} cannot take over. Name someone else, who can sign in.")
+    if successor and successor.email_is_unproven:
+        raise Refused(
+            f"{successor} gave the address {successor.email}, and has not confirmed it. "
+            f"Give its owner the link from `concord invite {successor.email}`, and try again once they have used it."
+        )
     for member in user.memberships.select_related("review").order_by("review_id"):
         lock(member.review)
         member.refresh_from_db()

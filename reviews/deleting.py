@@ -20,6 +20,11 @@ def recovery_limit() -> datetime:
     return timezone.now() - GRACE
 
 
+def renew_grace() -> None:
+    """A backup may be restored to rescue a deleted review, which the worker must not then erase at once."""
+    Review.objects.exclude(deleted_at=None).update(deleted_at=timezone.now())
+
+
 def recoverable_by(user: User) -> QuerySet[Review]:
     """Each has `recoverable_until`."""
     leads = Member.objects.filter(user=user, role=Role.LEAD, retired_at=None)

@@ -12,6 +12,11 @@ def hash_tokens(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
         invitations.filter(pk=pk).update(digest=hashlib.sha256(token.encode()).hexdigest())
 
 
+def doubt_addresses(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    """Whoever joined by a link typed their own address, and nothing checked it."""
+    apps.get_model("reviews", "User").objects.using(schema_editor.connection.alias).update(email_is_unproven=True)
+
+
 def create_cache_table(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     call_command("createcachetable", "concord_cache", database=schema_editor.connection.alias, verbosity=0)
 
@@ -45,4 +50,5 @@ class Migration(migrations.Migration):
         ),
         migrations.RunPython(create_cache_table, migrations.RunPython.noop),
         migrations.RunPython(hash_tokens, migrations.RunPython.noop),
+        migrations.RunPython(doubt_addresses, migrations.RunPython.noop),
     ]

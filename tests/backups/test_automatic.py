@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -82,4 +83,5 @@ def test_the_first_release_is_upgraded_only_after_a_backup_which_restores(tmp_pa
     (tmp_path / "other").mkdir()
     other = Installation(tmp_path / "other")
     assert other.run("restore", backup).stderr == ""
-    assert "early@example.org" in other.run("dumpdata", "reviews.User").stdout
+    [user] = json.loads(other.run("dumpdata", "reviews.User").stdout)
+    assert (user["fields"]["email"], user["fields"]["email_is_unproven"]) == ("early@example.org", True)

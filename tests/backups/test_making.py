@@ -14,6 +14,7 @@ from reviews.models import Review
 from reviews.refusal import Refused
 from tests.backups.sample import add_upload
 from tests.cast import client_of, make_cast, person
+from tests.installation import Installation
 
 
 def column(backup, query):
@@ -73,6 +74,13 @@ def test_a_lost_upload_is_reported_and_does_not_prevent_a_backup(cast, tmp_path,
     name = add_upload(cast).file.name
     (settings.MEDIA_ROOT / name).unlink()
     assert make_backup(tmp_path / "b.zip").missing_uploads == [name]
+
+
+def test_an_empty_installation_does_not_replace_a_backup(cast, tmp_path):
+    make_backup(tmp_path / "b.zip")
+    before = (tmp_path / "b.zip").read_bytes()
+    assert "has no account, so nothing was backed up" in Installation(tmp_path).run("backup", "b.zip").stderr
+    assert (tmp_path / "b.zip").read_bytes() == before
 
 
 def test_only_a_backup_is_overwritten(cast, tmp_path):

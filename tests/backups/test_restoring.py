@@ -6,11 +6,13 @@ from zipfile import ZipFile
 
 import pytest
 from django.db import connection, connections
+from django.utils import timezone
 
 from backups import restoring, room
 from backups.archive import DATABASE, FORMAT, Unusable, opened
 from backups.making import make_backup
 from backups.restoring import restore
+from reviews.deleting import GRACE, recoverable_by
 from reviews.models import Job, Review, User
 from reviews.refusal import Refused
 from tests.backups.sample import add_upload, everything, practice_part_way, rewrite, tables
@@ -69,6 +71,14 @@ def test_replacing_can_be_undone_from_the_safety_backup(alone, tmp_path, setting
     assert not (settings.MEDIA_ROOT / name).exists()
     restore(safety, replaces=True)
     assert everything() == before
+
+
+def test_a_restored_review_that_was_deleted_long_ago_can_be_recovered(alone, tmp_path):
+    cast = make_cast()
+    Review.objects.update(deleted_at=timezone.now() - 2 * GRACE)
+    make_backup(tmp_path / "b.zip")
+    restore(tmp_path / "b.zip", replaces=True)
+    assert list(recoverable_by(cast.lead)) == [cast.review]
 
 
 def test_a_restore_that_fails_at_its_last_step_changes_nothing(alone, tmp_path, settings, monkeypatch):

@@ -243,6 +243,9 @@ def test_closing_an_only_lead_takes_a_successor(cast):
     link = invite(cast.review, role=Role.LEAD, by=cast.lead).get_absolute_url()
     with pytest.raises(CommandError, match="only lead"):
         account("close", cast.lead.email)
+    User.objects.filter(pk=cast.ann.pk).update(email_is_unproven=True)
+    with pytest.raises(CommandError, match="has not confirmed it"):
+        account("close", cast.lead.email, "--successor", cast.ann.email)
     account("close", cast.lead.email, "--successor", cast.bob.email, "--free-address")
     assert cast.review.members.current().get(role=Role.LEAD).user == cast.bob
     assert Client().get(link).status_code == 410

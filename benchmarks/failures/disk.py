@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import sleep
 
 from django.db import connection, connections
 
@@ -35,7 +36,19 @@ def shrink_log() -> None:
     """Or small writes would go on fitting in the spare room of SQLite's log. It waits for anyone who is writing."""
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            while cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                sleep(0.05)
+
+
+@contextmanager
+def nearly_filled(folder: Path) -> Iterator[None]:
+    """So that filling the rest is too quick for a job to finish meanwhile."""
+    ballast = folder / "early-ballast"
+    ballast.write_bytes(bytes(max(0, shutil.disk_usage(folder).free - SPARE_BYTES // 8)))
+    try:
+        yield
+    finally:
+        ballast.unlink()
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """Each drill causes one failure, raises `Failed` unless Concord bears it, and says what it saw."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from time import monotonic, sleep
 
 import httpx
 from django.db import connection
 
-from benchmarks.failures.disk import filled, shrink_log
+from benchmarks.failures.disk import filled, nearly_filled, shrink_log
 from benchmarks.failures.scene import Scene, check_all_or_nothing, finish, require, under_way, wait_until
 from reviews.disk import DISK_FULL
 from reviews.models import Job
@@ -101,8 +102,9 @@ def fill_disk_before_upload(scene: Scene) -> str:
 
 def fill_disk_during_import(scene: Scene) -> str:
     shrink_log()
-    job = under_way(scene.start_import())
-    with filled(scene.site.data):
+    with nearly_filled(scene.site.data), ExitStack() as full:
+        job = under_way(scene.start_import())
+        full.enter_context(filled(scene.site.data))
         if connection.vendor != "sqlite":
             scene.check_import(job)
             return "Finished regardless, since it writes only to PostgreSQL"

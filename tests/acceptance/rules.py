@@ -217,7 +217,7 @@ def _editing(scene, user, author):
         Rule("consensus:unfold", args, author, queries=[urlencode(row)]),
         Rule("consensus:not_reported", args, write=author, data={"evaluation": e, "keys": "exclusion"}),
         Rule("consensus:copy", args, write=author, data=copied),
-        Rule("consensus:add_row", args, write=author, data=row),
+        Rule("consensus:add_row", args, write=author, data=row | {"slot": "0123456789ab"}),
         Rule("consensus:paste_rows", args, write=author, data=row | {"names": "Sex\nSleep", "preset": "candidate"}),
     ]
 

@@ -15,6 +15,7 @@ from tests.acceptance.walking import Walker, rewind_ids, undone
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")  # A marked number is still found when it is printed as 81,736,254.
 TOKENS_AND_TIMES = re.compile(
     r'(?<=name="csrfmiddlewaretoken" value=")\w+'
+    r'|(?<="token": ")\w+'
     r"|(?<=/jobs/)[\w-]+"
     r"|\b[0-9a-f]{12}\b"  # A new row's slot.
     r"|^Expires: .*"

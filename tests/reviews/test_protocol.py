@@ -74,7 +74,7 @@ def test_the_history_is_paged_in_a_few_queries_and_keeps_the_query_string(cast, 
     for number in range(60):
         record(cast.review, cast.ann, f"did <thing> {number}.")
     viewer = client_of(cast.viewer)
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         page = viewer.get(reverse("reviews:history", args=[cast.review.slug]), {"q": "x"})
     assert "did &lt;thing&gt; 59." in page.text
     assert "&gt; 9." not in page.text

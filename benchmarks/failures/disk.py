@@ -3,6 +3,7 @@
 import errno
 import shutil
 import subprocess
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,17 +54,30 @@ def nearly_filled(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def filled(folder: Path) -> Iterator[None]:
+    """It is kept full, since work that fails, such as a daily backup, gives back the room that it took."""
     if not folder.is_mount():
         raise RuntimeError(f"{folder} is not on a disk of its own.")
-    ballast = folder / "ballast"
-    try:
-        with ballast.open("wb", buffering=0) as file:
+    ballast, is_over = folder / "ballast", threading.Event()
+
+    def fill() -> None:
+        with ballast.open("ab", buffering=0) as file:
             try:
                 while True:
                     file.write(bytes(2**22))
             except OSError as error:
                 if error.errno != errno.ENOSPC:
                     raise
+
+    def keep_full() -> None:
+        while not is_over.wait(0.05):
+            fill()
+
+    fill()
+    keeper = threading.Thread(target=keep_full)
+    keeper.start()
+    try:
         yield
     finally:
+        is_over.set()
+        keeper.join()
         ballast.unlink()

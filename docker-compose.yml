@@ -63,7 +63,7 @@ services:
 
   web:
     <<: *concord
-    command: [concord, serve, --host, 0.0.0.0, --port, "8000", --no-worker]
+    command: [concord, serve, --host, 0.0.0.0, --port, "8000", --processes, "2", --no-worker]
     healthcheck:
       test:
         - CMD-SHELL

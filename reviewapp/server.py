@@ -24,13 +24,16 @@ from granian.log import LogLevels
 logger = logging.getLogger(__name__)
 
 
-def serve(*, address: str, port: int, local_address: str, with_worker: bool, when_ready: Callable[[], None]) -> None:
+def serve(
+    *, address: str, port: int, local_address: str, processes: int, with_worker: bool, when_ready: Callable[[], None]
+) -> None:
     """Serves until Ctrl-C or SIGTERM. `when_ready` is called once a page has really been served."""
     server = Granian(
         "concord",
         address=address,
         port=port,
         interface=Interfaces.WSGI,
+        workers=processes,
         blocking_threads=8,
         # Each thread keeps a database connection, which is worth keeping through a pause.
         blocking_threads_idle_timeout=600,
@@ -87,6 +90,8 @@ def _keep_worker_running(stopping: threading.Event) -> None:
 
 def _web_process() -> WSGIHandler:
     _end_with_parent()
+    # After each query, a save waits this long for a thread that is drawing a page. The default is 5 ms.
+    sys.setswitchinterval(0.0005)
     return get_wsgi_application()
 
 

@@ -15,9 +15,12 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: %(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+        parser.add_argument(
+            "--processes", type=int, choices=range(1, 9), default=1, metavar="N", help="for pages, up to 8 (default: 1)"
+        )
         parser.add_argument("--no-worker", action="store_true", help="leave long work to a separate `concord worker`")
 
-    def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, processes: int, no_worker: bool, **options: Any) -> None:
         address = network.free_address(host, port)
         if not settings.BASE_URL.startswith("https:"):  # Behind a proxy, this machine's addresses are no way in.
             settings.LAST_SERVED.write_text("\n".join(network.urls(host, address, port)))
@@ -35,6 +38,7 @@ class Command(DatabaseCommand):
             address=str(address),
             port=port,
             local_address=network.local_address(address),
+            processes=processes,
             with_worker=not no_worker,
             when_ready=lambda: print(*lines, sep="\n", flush=True),
         )

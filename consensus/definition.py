@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import msgspec
 from msgspec import Struct
 
-from studies.kinds import EvaluationKind
+from studies.kinds import OF_MODELS, EvaluationKind
 
 
 class Kind(StrEnum):
@@ -56,6 +56,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     takes_states: bool = True  # Offers "Not reported", "Unclear" and "Not applicable".
     settled_with: str = ""  # An earlier item that this one is reconciled with: an interval with its estimate.
     rests_on: tuple[str, ...] = ()  # Items of plain sections. When one changes, this one is asked again.
+    terms: tuple[str, ...] = ()  # What to look for in the paper.
 
     @property
     def title(self) -> str:
@@ -91,10 +92,13 @@ class Section(Struct, frozen=True, omit_defaults=True):
         return any(item.key in keys for item in self.items)
 
 
-class Form(Struct, frozen=True, dict=True):
+class Form(Struct, frozen=True, dict=True, omit_defaults=True):
     key: str
     title: str
     sections: tuple[Section, ...]
+    kinds: tuple[EvaluationKind, ...] = (
+        OF_MODELS  # Those that it is asked of. With none, it needs no outline.
+    )
 
     @cached_property
     def items(self) -> dict[str, Item]:
@@ -109,7 +113,8 @@ class Form(Struct, frozen=True, dict=True):
         return {item.key: section for section in self.sections for item in section.items}
 
     def items_for(self, kind: EvaluationKind | None) -> list[Item]:
-        return [item for section in self.sections for item in section.items_for(kind)]
+        is_asked = kind is None or kind in self.kinds
+        return [item for section in self.sections for item in section.items_for(kind) if is_asked]
 
     @cached_property
     def keys_for(self) -> dict[EvaluationKind | None, frozenset[str]]:

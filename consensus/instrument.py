@@ -47,13 +47,15 @@ class Instrument:
     reads: str = ""  # The key of another form, whose answers feed `hints` and `facts`.
     hints: Remarks = _nothing  # Gets the other form's answers, and returns remarks on this form's items.
     facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Section → the other form's items or tables.
+    summary: str = ""  # What it is for, in a sentence, for a lead who is choosing.
+    is_usual: bool = False  # A review uses it until a lead chooses.
 
 
 INSTRUMENTS: dict[str, Instrument] = {}
 
 
 def register(instrument: Instrument) -> None:
-    """Offer an instrument to every review. One that reads another comes after it in every list."""
+    """Let reviews choose an instrument. One that reads another comes after it in every list."""
     INSTRUMENTS[instrument.form.key] = instrument
     for reader in [key for key, other in INSTRUMENTS.items() if other.reads]:
         INSTRUMENTS[reader] = INSTRUMENTS.pop(reader)

@@ -8,11 +8,11 @@ from enum import IntEnum
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from consensus.instrument import INSTRUMENTS
 from consensus.models import Assignment, Dispute, Round, Sheet
 from consensus.modes import Mode
 from consensus.outlining import People
 from consensus.reconciling import signers
+from consensus.versions import instruments_of
 from reviews.models import Member, Review
 from studies.models import Evaluation, Study
 
@@ -154,9 +154,13 @@ def progress_of_study(study: Study) -> StudyProgress:
 def _progress(review: Review, chosen: QuerySet[Study]) -> list[StudyProgress]:
     members = {member.user_id: member for member in review.members.select_related("user")}
     outlined = set(Evaluation.objects.current().filter(study__in=chosen).values_list("study", flat=True))
+    forms = {key: each.form for key, each in instruments_of(review).items()}
+    needs_outline = any(form.kinds for form in forms.values())
     found = {
         study.pk: StudyProgress(
-            study, {key: FormProgress(each.form.title) for key, each in INSTRUMENTS.items()}, study.pk in outlined
+            study,
+            {key: FormProgress(form.title) for key, form in forms.items()},
+            study.pk in outlined or not needs_outline,
         )
         for study in chosen
     }
@@ -167,12 +171,12 @@ def _progress(review: Review, chosen: QuerySet[Study]) -> list[StudyProgress]:
     for round_ in rounds.defer("covers", "carries").order_by("number"):
         open_rounds[round_.assignment_id].append((round_, sheets[round_.pk]))
 
-    for assignment in Assignment.objects.filter(study__in=found):
+    for assignment in Assignment.objects.filter(study__in=found, key__in=forms):
         study = found[assignment.study_id]
         form = study.forms[assignment.key]
         form.assignment, form.rounds = assignment, open_rounds[assignment.pk]
         form.stage = min((_stage(*each) for each in form.rounds), default=Stage.AGREED)
-        for round_, its_sheets in form.rounds if study.is_outlined else []:
+        for round_, its_sheets in form.rounds if study.is_outlined or not forms[assignment.key].kinds else []:
             for user, verb, view, pk, urgency in _steps(review, assignment, round_, its_sheets):
                 what = form.title + (" correction" if round_.is_correction else "")
                 member = members.get(user or 0)

@@ -28,7 +28,7 @@ def submit(sheet: Sheet, *, by: User) -> None:
     check_editable(sheet, by)
     round_ = sheet.round
     frame, content = frame_of(round_), read(by, sheet)
-    if len(frame.outline) == 1:
+    if frame.form.kinds and len(frame.outline) == 1:
         raise Refused("Outline the study first: it has no evaluation yet.")
     if count := _count_problems(frame, content):
         raise Refused(f"Not submitted: {count} flagged {'answer needs' if count == 1 else 'answers need'} attention.")

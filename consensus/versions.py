@@ -3,9 +3,15 @@
 from django.db.models import Max
 
 from consensus.definition import Form
-from consensus.instrument import INSTRUMENTS
+from consensus.instrument import INSTRUMENTS, Instrument
 from consensus.models import FormVersion
 from reviews.models import Review
+
+
+def instruments_of(review: Review) -> dict[str, Instrument]:
+    """Those in use. Work on any other is kept, and counts again if a lead chooses it again."""
+    chosen = review.form_keys
+    return {key: each for key, each in INSTRUMENTS.items() if (key in chosen if chosen else each.is_usual)}
 
 
 def publish(review: Review, form: Form) -> FormVersion:
@@ -23,4 +29,4 @@ def current_version(review: Review, key: str) -> FormVersion:
 
 def current_forms(review: Review) -> dict[str, Form]:
     stored = {version.key: version for version in review.form_versions.order_by("number")}
-    return {key: stored[key].form if key in stored else each.form for key, each in INSTRUMENTS.items()}
+    return {key: stored[key].form if key in stored else each.form for key, each in instruments_of(review).items()}

@@ -10,4 +10,5 @@ class ExtractionConfig(AppConfig):
     name = "extraction"
 
     def ready(self) -> None:
-        register(Instrument(CHARMS, verb="Extract", check=check, derive=derive))
+        summary = "What each prediction model is, how it was made and how well it performed."
+        register(Instrument(CHARMS, "Extract", check, derive, summary=summary, is_usual=True))

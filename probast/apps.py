@@ -10,4 +10,5 @@ class ProbastConfig(AppConfig):
     name = "probast"
 
     def ready(self) -> None:
-        register(Instrument(PROBAST, "Appraise", check, derive, reads="charms", hints=hints, facts=FACTS))
+        summary = "Risk of bias and applicability of each model's development and validations."
+        register(Instrument(PROBAST, "Appraise", check, derive, "charms", hints, FACTS, summary, is_usual=True))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from consensus.definition import Form
-from consensus.instrument import INSTRUMENTS
 from consensus.progress import Stage, StudyProgress, Task
+from consensus.versions import instruments_of
 from notices.work import Work, work_of
-from reviews.models import Member
+from reviews.models import Member, Review
 
 
 class Segment(NamedTuple):
@@ -44,8 +44,9 @@ class Tally:
         return segments
 
 
-def form_tallies(studies: list[StudyProgress]) -> list[tuple[Form, Tally]]:
-    return [(each.form, Tally.of(study.forms[key].stage for study in studies)) for key, each in INSTRUMENTS.items()]
+def form_tallies(review: Review, studies: list[StudyProgress]) -> list[tuple[Form, Tally]]:
+    used = instruments_of(review)
+    return [(each.form, Tally.of(study.forms[key].stage for study in studies)) for key, each in used.items()]
 
 
 def by_work(tasks: list[Task]) -> list[tuple[Work, list[Task]]]:

@@ -78,7 +78,7 @@ def overview(request: ReviewRequest, review: Review) -> HttpResponse:
         "lead_steps": lead_steps(review, studies, stages) if member.is_lead and not review.example else [],
         "studies": len(studies),
         "outlined": sum(study.is_outlined for study in studies),
-        "forms": form_tallies(studies),
+        "forms": form_tallies(review, studies),
         "kinds": list(Work),
         "loads": loads(studies),
     }

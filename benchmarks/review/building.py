@@ -21,14 +21,14 @@ from consensus.storage import VALUE_FIELDS
 from consensus.submitting import submit
 from consensus.topics import Action, Gap, Status
 from consensus.values import Content, Settled, marked
-from studies.kinds import EvaluationKind
+from studies.kinds import OF_MODELS, EvaluationKind
 from studies.models import Study
 from studies.vocabulary import add_predictors
 from tests.cast import Cast, make_cast
 
 STUDIES = 200
 NOT_BEGUN = 12
-ALONE, VALIDATED = [EvaluationKind.DEVELOPMENT], list(EvaluationKind)
+ALONE, VALIDATED = [EvaluationKind.DEVELOPMENT], list(OF_MODELS)
 # Models in a study, and each one's evaluations. Ten such studies have 25 evaluations.
 OUTLINES = [*[(1, ALONE)] * 3, *[(1, VALIDATED)] * 3, (2, ALONE), (2, VALIDATED), (4, ALONE), (3, VALIDATED)]
 

@@ -7,7 +7,7 @@ from django.http import QueryDict
 from consensus.models import Dispute
 from consensus.staleness import evaluation_as_shown
 from reviews.edits import EditForm
-from studies.kinds import EvaluationKind
+from studies.kinds import OF_MODELS, EvaluationKind
 from studies.models import Evaluation, PredictionModel, Study
 from studies.names import fold, in_order, split_names, tidy, without_marker
 from studies.outline import MAX_EVALUATIONS, origins
@@ -74,7 +74,7 @@ class StartForm(forms.Form):
     work = forms.ChoiceField(choices=[(each.value, each.label) for each in (Work.DEVELOPED, Work.BOTH)])
 
     def kinds(self) -> list[EvaluationKind]:
-        return list(EvaluationKind) if self.cleaned_data["work"] == Work.BOTH else [EvaluationKind.DEVELOPMENT]
+        return list(OF_MODELS) if self.cleaned_data["work"] == Work.BOTH else [EvaluationKind.DEVELOPMENT]
 
 
 class OutlineForm(forms.Form):

@@ -18,6 +18,7 @@ from consensus.instrument import INSTRUMENTS
 from consensus.models import Assignment
 from consensus.modes import Mode
 from consensus.progress import progress_of_study
+from consensus.versions import instruments_of
 from reviews.access import ReviewRequest, for_leads
 from reviews.models import Review, User
 from reviews.posting import posted
@@ -90,8 +91,9 @@ def assign(request: ReviewRequest, review: Review) -> HttpResponse:
     study = _asked_for(request, review)
     taken = set(Assignment.objects.filter(study__review=review).values_list("study", "key"))
     studies = [study] if study else review.studies.included()
-    free = {each: keys for each in studies if (keys := [key for key in INSTRUMENTS if (each.pk, key) not in taken])}
-    keys = [key for key in INSTRUMENTS if any(key in its_keys for its_keys in free.values())]
+    used = instruments_of(review)
+    free = {each: keys for each in studies if (keys := [key for key in used if (each.pk, key) not in taken])}
+    keys = [key for key in used if any(key in its_keys for its_keys in free.values())]
     form = AssignForm(posted(request), review=review, studies=list(free), keys=keys)
     if free and form.is_valid():
         try:

@@ -61,7 +61,7 @@ def sheet(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     if not (sheet.is_editable and sheet.author == request.user and request.member.can_work):
         return _closed_sheet(request, sheet)
     assignment, frame = sheet.round.assignment, frame_of(sheet.round)
-    if len(frame.outline) == 1 or not frame.evaluations:
+    if (frame.form.kinds and len(frame.outline) == 1) or not frame.evaluations:
         messages.info(request, "There is nothing to answer until the study's outline has an evaluation.")
         return redirect(assignment.study)
 

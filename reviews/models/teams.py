@@ -25,6 +25,7 @@ class Review(models.Model):
     setting = models.TextField(blank=True)
     source = models.TextField(blank=True, help_text="Where imported data came from. Shown with every table.")
     needs_sign_off = models.BooleanField("the partner signs off each reconciliation", default=True)
+    form_keys = models.JSONField(default=list, help_text="The forms that it uses. Empty until a lead chooses.")
     protocol_fixed_at = models.DateTimeField(null=True, help_text="The first vote. A later change is an amendment.")
     example = models.SlugField(blank=True, help_text="The example that this review was made from, if any.")
     created_at = models.DateTimeField(default=timezone.now)

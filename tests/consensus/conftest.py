@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from consensus.instrument import INSTRUMENTS
@@ -8,4 +10,4 @@ from tests.consensus.toy import INSTRUMENT, READER
 def toy(monkeypatch):
     """Offers the small instruments for one test."""
     for instrument in (INSTRUMENT, READER):
-        monkeypatch.setitem(INSTRUMENTS, instrument.form.key, instrument)
+        monkeypatch.setitem(INSTRUMENTS, instrument.form.key, replace(instrument, is_usual=True))

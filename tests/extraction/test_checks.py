@@ -8,7 +8,7 @@ from consensus.values import State
 from extraction.charms import CHARMS
 from extraction.checks import check
 from extraction.remarks import derive
-from studies.kinds import EvaluationKind
+from studies.kinds import OF_MODELS, EvaluationKind
 from tests.extraction.sheets import any_part, part_of, printed, sample
 
 
@@ -115,7 +115,7 @@ def test_a_true_interval_passes_on_either_scale_however_it_is_rounded(beta, marg
 
 
 @settings(max_examples=60)
-@given(any_part, st.sampled_from([*EvaluationKind, None]))
+@given(any_part, st.sampled_from([*OF_MODELS, None]))
 def test_rules_cope_with_any_answers_and_point_at_real_items(part, kind):
     for found in [*check(part, kind), *derive(part, kind)]:
         assert CHARMS.section_of[found.item].key == found.row.section

@@ -8,7 +8,7 @@ from studies.names import tidy
 MAX_LENGTH = {Kind.PREDICTOR: 200, Kind.COUNT: 16, Kind.NUMBER: 30}
 MAX_TEXT = 10_000
 
-_AS_PRINTED = str.maketrans("−–‐‑‒·", "-----.")
+AS_PRINTED = str.maketrans("−–‐‑‒—－·∙⋅", "-------...")
 _COUNT = re.compile(r"\d+|[1-9]\d{0,2}([, '’])\d{3}(\1\d{3})*", re.ASCII)
 _NUMBER = re.compile(r"-?(\d+(\.\d+)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
@@ -16,6 +16,14 @@ _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", re.ASCII)
 
 class Unreadable(ValueError):
     """Typed text that is no answer to its item. The message says what would be."""
+
+
+class Ambiguous(Unreadable):
+    """Typed text that needs a decision. Each of `readings` is a way to type it that needs none."""
+
+    def __init__(self, cause: str, readings: list[str]) -> None:
+        super().__init__(f"{cause} Type the one that the paper means: {' or '.join(readings)}.")
+        self.cause, self.readings = cause, readings
 
 
 def clean_text(typed: str, limit: int = MAX_TEXT) -> str:
@@ -38,7 +46,7 @@ def parse(item: Item, typed: str) -> str:
     if item.kind is Kind.COUNT:
         return _count(text)
     if item.kind is Kind.NUMBER:
-        return _number(text.removesuffix("%").rstrip() if "%" in item.label else text)
+        return read_number(text.removesuffix("%").rstrip() if "%" in item.label else text)
     chosen = set(text.split())
     codes = [option.code for option in item.options if option.code in chosen]
     if len(codes) != len(chosen) or (item.kind is Kind.CHOICE and len(codes) > 1):
@@ -52,12 +60,11 @@ def _count(typed: str) -> str:
     return str(int(re.sub(r"\D", "", typed)))
 
 
-def _number(typed: str) -> str:
-    text = re.sub(r"^(?:\+|(-)) *(?=[\d.,])", r"\1", typed.translate(_AS_PRINTED))
+def read_number(typed: str) -> str:
+    text = re.sub(r"^(?:\+|(-)) *(?=[\d.,])", r"\1", typed.translate(AS_PRINTED))
     if _THOUSANDS.fullmatch(text):
         if text.count(",") == 1 and "." not in text:
-            readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-            raise Unreadable(f"“{typed}” could mean {readings}. Type the one that the paper means.")
+            raise Ambiguous(f"“{typed}” can be read in two ways.", [text.replace(",", mark) for mark in ("", ".")])
         text = text.replace(",", "")
     text = text.replace(",", ".")
     if not _NUMBER.fullmatch(text):

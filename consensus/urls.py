@@ -1,6 +1,7 @@
 from django.urls import path
 
 from consensus.views import agreed, answers, assign, decisions, history, outline, reconcile, rows, sheet, studies
+from consensus.views.choosing import choose
 
 app_name = "consensus"
 urlpatterns = [
@@ -11,6 +12,7 @@ urlpatterns = [
     path("studies/evaluations/<int:pk>/", outline.edit, name="edit_evaluation"),
     path("studies/evaluations/<int:pk>/change/", outline.change, name="change_evaluation"),
     path("studies/disputes/<int:pk>/", outline.settle, name="settle_dispute"),
+    path("studies/choose-forms/", choose, name="choose_forms"),
     path("studies/assign/", assign.assign, name="assign"),
     path("studies/forms/<int:pk>/reassign/", assign.reassign, name="reassign"),
     path("studies/hand-over/<int:pk>/", assign.hand_over, name="hand_over"),

@@ -10,11 +10,11 @@ DEVELOPMENT = EvaluationKind.DEVELOPMENT
 VALIDATION = EvaluationKind.VALIDATION
 
 
-def _options(**labels: str) -> tuple[Option, ...]:
+def options(**labels: str) -> tuple[Option, ...]:
     return tuple(Option(code, label) for code, label in labels.items())
 
 
-def _beside(estimate: Item, *items: Item) -> tuple[Item, ...]:
+def beside(estimate: Item, *items: Item) -> tuple[Item, ...]:
     """An estimate, then optional items that are asked whenever it is, and are reconciled with it."""
     return estimate, *(
         replace(item, settled_with=estimate.key, only=estimate.only, when=estimate.when, optional=True)
@@ -22,10 +22,10 @@ def _beside(estimate: Item, *items: Item) -> tuple[Item, ...]:
     )
 
 
-YES_NO = _options(yes="Yes", no="No")
-REPORTED = _options(yes="Reported")
-SAMPLE_ROLES = _options(development="Development", internal="Internal test", external="External", combined="Combined")
-EFFECT_SCALES = _options(coefficient="Coefficient", odds_ratio="OR", hazard_ratio="HR")
+YES_NO = options(yes="Yes", no="No")
+REPORTED = options(yes="Reported")
+SAMPLE_ROLES = options(development="Development", internal="Internal test", external="External", combined="Combined")
+EFFECT_SCALES = options(coefficient="Coefficient", odds_ratio="OR", hazard_ratio="HR")
 IS_FINAL = Condition("predictor_status", ("final",))
 
 # One item is one entry of a table here: the formatter would spread each over eight lines.
@@ -42,7 +42,7 @@ STUDY = Section("study", "Study", per_study=True, items=(
 SOURCE = Section("source", "Source of data", items=(
     Item("data_source", "Design", Kind.CHOICE,
          "How the data were first collected. A later analysis of a prospective cohort is still prospective.",
-         options=_options(
+         options=options(
              prospective_cohort="Prospective cohort", retrospective_cohort="Retrospective cohort", trial="Trial",
              registry="Registry", nested_case_control="Nested case-control", case_control="Other case-control",
              cross_sectional="Cross-sectional", other="Other",
@@ -57,7 +57,7 @@ PARTICIPANTS = Section("participants", "Participants", items=(
     Item("centres", "Number of centres", Kind.COUNT, "How many sites recruited participants."),
     Item("inclusion", "Inclusion criteria", Kind.PROSE, "Who could take part, with any age limits and diagnoses."),
     Item("exclusion", "Exclusion criteria", Kind.PROSE, "Who was left out, at recruitment or later in the analysis."),
-    *_beside(
+    *beside(
         Item("age_mean", "Mean age", Kind.NUMBER,
              "In years, for the main sample. Put a median, or means by group, under other characteristics."),
         Item("age_sd", "SD of age", Kind.NUMBER, "The standard deviation, not the standard error."),
@@ -77,13 +77,13 @@ OUTCOME = Section("outcome", "Outcome", items=(
          "The criteria, the instrument and its cut-off, and who applied them."),
     Item("outcome_type", "Type of outcome", Kind.CHOICE,
          "As it was modelled: logistic regression has a binary outcome, and Cox regression a time to event.",
-         options=_options(binary="Binary", time_to_event="Time to event", continuous="Continuous")),
+         options=options(binary="Binary", time_to_event="Time to event", continuous="Continuous")),
     Item("outcome_distribution", "Mean and spread", Kind.TEXT,
          "The outcome’s mean, SD and range, which an error such as the RMSE is read against.",
          when=Condition("outcome_type", ("continuous",))),
     Item("outcome_composite", "Single or composite", Kind.CHOICE,
          "A composite counts any of several different events, such as death or readmission.",
-         options=_options(single="Single", composite="Composite")),
+         options=options(single="Single", composite="Composite")),
     Item("outcome_same", "The same for everyone", Kind.CHOICE,
          "Whether one definition and one method were used for all participants.", options=YES_NO),
     Item("outcome_blind", "Assessed blind to the predictors", Kind.CHOICE,
@@ -110,14 +110,14 @@ CANDIDATES = Section("candidates", "Candidate predictors", items=(
          "Yes when they were recorded before the outcome could be known.", options=YES_NO),
     Item("continuous_handling", "Handling of continuous predictors", Kind.CHOICES,
          "Choose all that apply. Non-linear covers transformations, splines and fractional polynomials.",
-         options=_options(linear="Linear", non_linear="Non-linear", categorised="Categorised",
-                          dichotomised="Dichotomised")),
+         options=options(linear="Linear", non_linear="Non-linear", categorised="Categorised",
+                         dichotomised="Dichotomised")),
 ))
 
 SAMPLE_SIZE = Section("sample_size", "Sample size", joined=True, items=(
     Item("sample_size_rationale", "How the size was justified", Kind.TEXT,
          "Any calculation or rule of thumb that the authors give."),
-    *_beside(
+    *beside(
         Item("epp_override", "Events per parameter (EPP)", Kind.NUMBER,
              "Computed from the development sample and the candidate parameters. Answer only to override that, "
              "as when the analysis counts assessments and not people.", only=DEVELOPMENT, optional=True),
@@ -147,9 +147,9 @@ MISSING = Section("missing", "Missing data", items=(
     Item("missing_handling", "How it was handled", Kind.CHOICES,
          "Leaving out people with missing values is a complete-case analysis. Filling in the mean is single "
          "imputation.",
-         options=_options(none_missing="None was missing", complete_case="Complete cases",
-                          single_imputation="Single imputation", multiple_imputation="Multiple imputation",
-                          other="Other")),
+         options=options(none_missing="None was missing", complete_case="Complete cases",
+                         single_imputation="Single imputation", multiple_imputation="Multiple imputation",
+                         other="Other")),
     Item("missing_detail", "About the handling", Kind.TEXT, "Such as the imputation model and number of imputations.",
          optional=True),
 ))
@@ -157,8 +157,8 @@ MISSING = Section("missing", "Missing data", items=(
 MODELLING = Section("development", "Development", only=DEVELOPMENT, items=(
     Item("method", "Modelling method", Kind.CHOICE,
          "For the final model. Lasso, ridge and elastic net are regression: record the penalty under shrinkage.",
-         options=_options(logistic="Logistic", cox="Cox", linear="Linear", other_regression="Other regression",
-                          machine_learning="Machine learning", other="Other")),
+         options=options(logistic="Logistic", cox="Cox", linear="Linear", other_regression="Other regression",
+                         machine_learning="Machine learning", other="Other")),
     Item("method_detail", "About the method", Kind.PROSE,
          "The algorithm’s name and tuning, and any others that were tried.", optional=True),
     Item("assumptions", "Assumptions checked", Kind.TEXT,
@@ -166,32 +166,32 @@ MODELLING = Section("development", "Development", only=DEVELOPMENT, items=(
     Item("selection_before", "Selection before modelling", Kind.CHOICES,
          "How candidates reached the multivariable model. Univariable means by each one’s own association with "
          "the outcome.",
-         options=_options(none="All entered", prior_knowledge="Prior knowledge", univariable="Univariable analysis",
-                          other="Other")),
+         options=options(none="All entered", prior_knowledge="Prior knowledge", univariable="Univariable analysis",
+                         other="Other")),
     Item("selection_during", "Selection during modelling", Kind.CHOICE,
          "How predictors were kept or dropped within the multivariable model.",
-         options=_options(none="All kept", backward="Backward", forward="Forward", stepwise="Both directions",
-                          penalised="By penalty", other="Other")),
+         options=options(none="All kept", backward="Backward", forward="Forward", stepwise="Both directions",
+                         penalised="By penalty", other="Other")),
     Item("selection_detail", "Selection criteria", Kind.TEXT, "Such as a P value threshold or the AIC.", optional=True),
     Item("shrinkage", "Shrinkage", Kind.CHOICE,
          "Uniform multiplies every coefficient by one factor. Penalised covers lasso, ridge and elastic net.",
-         options=_options(none="None", uniform="Uniform", penalised="Penalised", other="Other")),
+         options=options(none="None", uniform="Uniform", penalised="Penalised", other="Other")),
 ))
 
 EVALUATION = Section("evaluation", "Evaluation", items=(
     Item("internal_validation", "Internal validation", Kind.CHOICES,
          "Testing within the data that the model came from. Leave-one-out is cross-validation.",
-         options=_options(none="None", random_split="Random split", cross_validation="Cross-validation",
-                          bootstrap="Bootstrap", other="Other")),
+         options=options(none="None", random_split="Random split", cross_validation="Cross-validation",
+                         bootstrap="Bootstrap", other="Other")),
     Item("external_validation", "External validation", Kind.CHOICES,
          "How these data differ from the development data.", only=VALIDATION,
-         options=_options(temporal="Temporal", geographical="Geographical", other_setting="Other setting",
-                          other_study="Separate study")),
+         options=options(temporal="Temporal", geographical="Geographical", other_setting="Other setting",
+                         other_study="Separate study")),
     Item("validation_detail", "About the validation", Kind.PROSE,
          "Such as the folds, resamples or split, and whether selection was repeated in each.", optional=True),
     Item("updating", "Model updating", Kind.CHOICE,
          "Recalibrating changes only the intercept or slope. Revising refits weights or adds predictors.",
-         only=VALIDATION, options=_options(none="None", recalibrated="Recalibrated", revised="Revised")),
+         only=VALIDATION, options=options(none="None", recalibrated="Recalibrated", revised="Revised")),
 ))
 
 REPORTING = Section("reporting", "Performance", items=(
@@ -215,7 +215,7 @@ PERFORMANCE = Section(
          takes_states=False),
     Item("measure_stage", "Validation", Kind.CHOICE,
          "Apparent is in the data used for fitting, uncorrected. Internal is by resampling or a random split.",
-         options=_options(apparent="Apparent", internal="Internal", external="External"), takes_states=False),
+         options=options(apparent="Apparent", internal="Internal", external="External"), takes_states=False),
     Item("measure_sample", "Sample", Kind.CHOICE,
          "Which sample it comes from. Bootstrapping and cross-validation use the development sample.",
          options=SAMPLE_ROLES, takes_states=False),
@@ -232,7 +232,7 @@ PERFORMANCE = Section(
     Item("measure_algorithm", "Comparison algorithm", Kind.TEXT,
          "Empty for the model itself. Otherwise the paper’s name for an algorithm tried only for comparison.",
          optional=True, takes_states=False),
-    *_beside(
+    *beside(
         Item("measure_value", "Value", Kind.NUMBER, "With every digit printed. A percentage as a proportion: 0.89.",
              when=Condition("measure", tuple(code for code in MEASURES if code != "calibration_plot"))),
         Item("measure_lower", "CI lower", Kind.NUMBER, "The lower confidence limit.", in_view=True),
@@ -251,7 +251,7 @@ FINAL_MODEL = Section("final_model", "Final model", items=(
     Item("final_predictors", "Number of predictors in the final model", Kind.COUNT, "As the paper counts them."),
     Item("intercept", "Intercept", Kind.NUMBER, "On the scale of the coefficients. Not applicable to a Cox model.",
          only=DEVELOPMENT),
-    *_beside(
+    *beside(
         Item("baseline_survival", "Baseline survival", Kind.NUMBER,
              "For a time-to-event model: the probability, from 0 to 1, of no event when the linear predictor is 0.",
              only=DEVELOPMENT, optional=True),
@@ -259,8 +259,8 @@ FINAL_MODEL = Section("final_model", "Final model", items=(
     ),
     Item("presentation", "Presentation", Kind.CHOICES,
          "Every form in which the model is offered. A formula needs all its weights.", only=DEVELOPMENT,
-         options=_options(formula="Formula", score="Score", nomogram="Nomogram", calculator="Calculator",
-                          other="Other")),
+         options=options(formula="Formula", score="Score", nomogram="Nomogram", calculator="Calculator",
+                         other="Other")),
     Item("usable", "Usable from the paper", Kind.CHOICE,
          "Whether a reader could make a prediction for a new person from what is published.",
          only=DEVELOPMENT, options=YES_NO),
@@ -274,7 +274,7 @@ PREDICTORS = Section(
     Item("predictor", "Predictor", Kind.PREDICTOR, "Use the review’s name for it, if there is one.",
          takes_states=False),
     Item("predictor_status", "Status", Kind.CHOICE, "A candidate was considered but is not in the final model.",
-         options=_options(candidate="Candidate", final="Final")),
+         options=options(candidate="Candidate", final="Final")),
     Item("predictor_partner", "Interaction with", Kind.PREDICTOR,
          "Only for an interaction term: the predictor that the paper names second.",
          when=IS_FINAL, optional=True, takes_states=False),
@@ -289,7 +289,7 @@ PREDICTORS = Section(
          when=IS_FINAL, optional=True),
     Item("predictor_divisor", "Divided by", Kind.NUMBER, "The SD if it is standardised, or 10 for a weight per 10.",
          when=IS_FINAL, optional=True),
-    *_beside(
+    *beside(
         Item("effect", "Estimate", Kind.NUMBER, "From the final model. Prefer the coefficient if a ratio is given too.",
              when=IS_FINAL),
         Item("effect_scale", "Scale", Kind.CHOICE, "What the estimate is. Needed whenever there is one.",
@@ -308,13 +308,13 @@ PREDICTORS = Section(
 INTERPRETATION = Section("interpretation", "Interpretation", items=(
     Item("intent", "Confirmatory or exploratory", Kind.CHOICE,
          "Confirmatory if the authors offer the model for use, and exploratory if they say it needs more research.",
-         options=_options(confirmatory="Confirmatory", exploratory="Exploratory")),
+         options=options(confirmatory="Confirmatory", exploratory="Exploratory")),
     Item("generalisability", "Generalisability", Kind.PROSE,
          "Whom the results should apply to, and how they compare with other studies."),
     Item("strengths_limits", "Strengths and limits", Kind.PROSE, "The main ones. Say which are your own view."),
     Item("clinical_utility", "Clinical utility", Kind.CHOICE,
          "Whether the benefit of acting on the model was assessed, as by a decision curve.",
-         options=_options(assessed="Assessed", not_assessed="Not assessed")),
+         options=options(assessed="Assessed", not_assessed="Not assessed")),
     Item("clinical_utility_detail", "What was found", Kind.PROSE, "The method, the thresholds and the conclusion.",
          when=Condition("clinical_utility", ("assessed",))),
 ))

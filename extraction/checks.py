@@ -1,11 +1,12 @@
 """Values that cannot be right. A paper can be wrong, so a note keeps most of them "as reported"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
+from consensus.definition import Form
 from consensus.instrument import Problem
-from consensus.values import Part, RowId
+from consensus.values import Part, RowId, plain
 from extraction.charms import CHARMS
 from extraction.facts import Estimate, Facts, Performance, Sample, Term, count, number, text
 from studies.kinds import EvaluationKind
@@ -35,6 +36,7 @@ class Span(NamedTuple):
 
 def check(part: Part, kind: EvaluationKind | None) -> Iterator[Problem]:
     facts = Facts(part)
+    yield from out_of_range(CHARMS, part, LIMITS)
     yield from _plain_items(facts)
     yield from _predictor_counts(facts)
     for sample in facts.samples:
@@ -62,10 +64,14 @@ def _broken_limit(value: Decimal | None, least: int | None, most: int | None) ->
     return f"cannot be below {least}" if most is None else f"must be from {least} to {most}"
 
 
+def out_of_range(form: Form, part: Part, limits: Mapping[str, tuple[int | None, int | None]]) -> Iterator[Problem]:
+    answers = plain(part)
+    for key, ends in limits.items():
+        if rule := _broken_limit(number(answers, key), *ends):
+            yield Problem(RowId(form.section_of[key].key), key, f"{form.items[key].label} {rule}.")
+
+
 def _plain_items(facts: Facts) -> Iterator[Problem]:
-    for key, limits in LIMITS.items():
-        if rule := _broken_limit(number(facts.answers, key), *limits):
-            yield _at(key, f"{CHARMS.items[key].label} {rule}.")
     for key, code in EXCLUSIVE.items():
         chosen = facts.codes(key)
         if code in chosen and len(chosen) > 1 and (option := CHARMS.items[key].option(code)):

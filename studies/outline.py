@@ -9,7 +9,7 @@ from django.utils import timezone
 from reviews.history import record
 from reviews.models import Review, User
 from reviews.refusal import Refused
-from studies.kinds import EvaluationKind
+from studies.kinds import OF_MODELS, EvaluationKind
 from studies.models import Evaluation, PredictionModel, Study
 from studies.names import fold
 
@@ -68,6 +68,18 @@ def model_named(study: Study, name: str, outside_source: str = "") -> Prediction
         if not found and fold(name) == fold(default_name(study)):
             found = _awaited_model(study)
     return found or models.create(name=name, outside_source=outside_source)
+
+
+def index_tests(review: Review) -> QuerySet[PredictionModel]:
+    """Those that some outline has or had."""
+    return review.prediction_models.filter(evaluations__kind=EvaluationKind.ACCURACY).distinct().order_by("pk")
+
+
+def test_named(review: Review, name: str) -> PredictionModel:
+    """The index test of that name, or a new one. Every study that evaluates a test shares it. Lock the review first."""
+    models = Evaluation.objects.filter(study__review=review, kind__in=OF_MODELS).values("model")
+    tests = review.prediction_models.filter(outside_source="").exclude(pk__in=models).order_by("pk")
+    return _named(tests, name) or review.prediction_models.create(name=name)
 
 
 @dataclass(frozen=True)

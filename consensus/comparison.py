@@ -215,6 +215,7 @@ def unite(item: Item, first: Value, second: Value) -> Value:
         text=text,
         note=joined(first.note, second.note),
         quote=joined(first.quote, second.quote),
+        passages=joined(*first.passages.split(), *second.passages.split(), between=" "),
         basis=joined(first.basis, second.basis),  # Given on different grounds, it is asked again.
         source=second.source if first.source is Source.REPORTED else first.source,
         settled=first.settled or Settled.SAME,

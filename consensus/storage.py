@@ -11,13 +11,15 @@ from consensus.models import Answer, Row, Sheet
 from consensus.values import BLANK, STUDY, Cells, Content, RowId, Settled, Source, State, Value
 from reviews.models import User
 
-VALUE_FIELDS = ("state", "text", "note", "quote", "source", "basis", "settled")
+VALUE_FIELDS = ("state", "text", "note", "quote", "source", "basis", "settled", "passages")
 Versions = dict[tuple[int, RowId, str], int]
 
 
-def value_from(state: str, text: str, note: str, quote: str, source: str, basis: str, settled: str) -> Value:
+def value_from(
+    state: str, text: str, note: str, quote: str, source: str, basis: str, settled: str, passages: str
+) -> Value:
     as_state, as_source, as_settled = _enums(state, source, settled)
-    return Value(as_state, text, note, quote, as_source, basis, as_settled)
+    return Value(as_state, text, note, quote, as_source, basis, as_settled, passages)
 
 
 @lru_cache

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from consensus.definition import Item, Kind
+from consensus.passages import Passage, each_passage
 
 
 class State(StrEnum):
@@ -52,6 +53,7 @@ class Value(Struct, frozen=True, omit_defaults=True, gc=False):
     source: Source = Source.REPORTED
     basis: str = ""  # The answers that an item with `rests_on` was given against.
     settled: Settled | None = None
+    passages: str = ""  # Where the quotation is in the paper: see consensus.passages.
 
     @property
     def answered(self) -> bool:
@@ -70,6 +72,10 @@ class Value(Struct, frozen=True, omit_defaults=True, gc=False):
     def codes(self) -> list[str]:
         """The options chosen for a choice item."""
         return self.text.split()
+
+    @property
+    def quoted_at(self) -> list[Passage]:
+        return each_passage(self.passages)
 
 
 BLANK = Value(State.BLANK)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from consensus.agreed_types import AgreedReview
 from consensus.definition import Form
+from consensus.passages import pages_in
 from consensus.values import BLANK, Settled, Source, State, Value, is_outdated, plain
 from exports.table import Plain
 from writeup.variables import IDENTITY, Holder, Variable, holders, identity, readable, variables
@@ -20,6 +21,7 @@ ANSWER_COLUMNS = {
     "number": "The answer, if it is a number",
     "note": "The reviewers' note",
     "quotation": "The supporting passage of the paper",
+    "page": "The pages of the PDF that the quotation is on, counted from its first",
     "source": "; ".join(source.label for source in Source) + "; Computed by Concord",
     "settled": "How it came to be agreed",
     "flags": "Under correction; Not agreed yet; Rated on facts that have since changed; Outdated, and not counted",
@@ -81,6 +83,7 @@ def _answer(variable: Variable, value: Value) -> tuple[Plain, ...]:
         content if variable.is_number else None,
         value.note and readable(value.note),
         value.quote and readable(value.quote),
+        value.passages and pages_in(value.passages),
         "Computed by Concord" if variable.compute else "" if value.state is State.BLANK else _SOURCES[value.source],
         _SETTLED[value.settled],
     )

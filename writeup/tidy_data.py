@@ -18,7 +18,18 @@ from writeup.variables import IDENTITY, Holder, Variable, holders, identity, rea
 
 NOT_ASKED = "Not asked"
 SHEET_NAMES = {PROBAST.key: "ratings"}  # Any other form's sheet is named by its key.
-NOTE_COLUMNS = ("study_id", "study", "evaluation_id", "row_id", "variable", "note", "quotation", "source", "flags")
+NOTE_COLUMNS = (
+    "study_id",
+    "study",
+    "evaluation_id",
+    "row_id",
+    "variable",
+    "note",
+    "quotation",
+    "page",
+    "source",
+    "flags",
+)
 CODEBOOK_COLUMNS = ("sheet", "column", "form", "section", "item", "label", "type", "options", "asked", "guidance")
 CONVENTIONS = (
     "Join the sheets on study_id, evaluation_id and row_id.",

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from consensus.definition import Item, Kind
 from consensus.parsing import MAX_LENGTH, MAX_TEXT, Unreadable, clean_text, parse
+from consensus.passages import is_well_formed
 from consensus.saving import MAX_ROWS
 from consensus.topics import Action
 from consensus.values import Cells, RowId, Source, State, Value
@@ -37,7 +38,11 @@ def posted_value(item: Item, data: QueryDict, prefix: str = "") -> Value:
     if state.label and text:
         raise Unreadable(f"Give either a value or “{state.label}”, not both.")
     note, quote = (clean_text(data.get(f"{prefix}{name}", "")) for name in ("note", "quote"))
-    return Value(State.GIVEN if text else state if state.label else State.BLANK, text, note, quote, source)
+    passages = " ".join(data.get(f"{prefix}passages", "").split()) if quote else ""
+    if not is_well_formed(passages):
+        raise Unreadable("The quotation's place in the paper cannot be stored. Remove it, and select less.")
+    state = State.GIVEN if text else state if state.label else State.BLANK
+    return Value(state, text, note, quote, source, passages=passages)
 
 
 def posted_cells(items: Iterable[Item], data: QueryDict) -> Cells:

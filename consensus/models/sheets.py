@@ -85,6 +85,7 @@ class Answer(models.Model):
     text = models.TextField(blank=True)
     note = models.TextField(blank=True)
     quote = models.TextField(blank=True)
+    passages = models.TextField(blank=True, default="")
     source = models.CharField(max_length=12)
     basis = models.TextField(blank=True)
     settled = models.CharField(max_length=10, blank=True)

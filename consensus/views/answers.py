@@ -39,7 +39,7 @@ def _row_update(controls: Controls, row: RowId, *, present: list[str], unfold: b
 
 
 def _as_json(value: Value) -> dict[str, str]:
-    return {"state": value.state, "text": value.text, "note": value.note, "quote": value.quote, "source": value.source}
+    return {name: getattr(value, name) for name in ("state", "text", "note", "quote", "passages", "source")}
 
 
 @require_POST

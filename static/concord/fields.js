@@ -33,6 +33,7 @@ export function annotate(field) {
   for (const button of field.querySelectorAll("[data-set]:not([data-set=blank])")) {
     button.setAttribute("aria-pressed", button.dataset.set === state);
   }
+  field.dispatchEvent(new Event("annotated", { bubbles: true }));
 }
 
 function placeOf(entry) {
@@ -102,9 +103,9 @@ const unconfirmed = new WeakMap();
 const draftName = (field) => `${sheet.dataset.save}:${sheet.dataset.evaluation}:${field.id}`;
 
 function answerOf(field) {
-  const { item, version, state, note, quote, source } = field.dataset;
+  const { item, version, state, note, quote, passages, source } = field.dataset;
   const { present, ...place } = placeOf(field.closest(".entry"));
-  return { ...place, item, version, state, note, quote, source, text: textOf(field) };
+  return { ...place, item, version, state, note, quote, passages, source, text: textOf(field) };
 }
 
 function keepDraft(field) {
@@ -118,8 +119,8 @@ export async function resume() {
     const field = [...sheet.querySelectorAll(".field:has(input, textarea, select)")].find((each) => draftName(each) === name);
     if (!field) saveUnseen(name, earlier ? [earlier, latest] : [latest]);
     else if (!isPending(field)) {
-      const { version, state, note, quote, source, text } = latest;
-      Object.assign(field.dataset, { version, state, note, quote, source });
+      const { version, state, note, quote, passages = "", source, text } = latest;
+      Object.assign(field.dataset, { version, state, note, quote, passages, source });
       if (earlier) unconfirmed.set(field, earlier);
       setText(field, text);
       annotate(field);

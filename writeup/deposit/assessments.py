@@ -28,6 +28,11 @@ _VALUE = (
     column("text", "Free text, a number as it was printed, or option codes separated by spaces"),
     column("note", "The reviewer's note"),
     column("quote", "The supporting passage of the paper"),
+    column(
+        "passages",
+        "Where it is, as file:page:boxes for each page, separated by spaces. "
+        "A box is left,top,width,height in ten-thousandths of the page",
+    ),
     coded("source", "Where the value came from", Source),
 )
 

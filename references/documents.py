@@ -1,9 +1,11 @@
 """Taking in PDFs, and giving each to its report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from django.core.files import File
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,6 +13,8 @@ from django.urls import reverse
 
 from references.citations import Citation
 from references.models import Document, Report
+from references.pdf_front import Front
+from references.pdf_process import ask
 from references.readers.reading import Unreadable
 from references.storing import with_file
 from reviews.history import record
@@ -21,12 +25,13 @@ from reviews.refusal import Refused
 
 MAX_PDF_BYTES = 100_000_000
 _HEADER_WITHIN = 1024  # Bytes. Viewers allow this much before "%PDF-".
-_INTERRUPTED = "Reading it was interrupted, so it may be damaged. Open it to check."
 
 
-def _fault(file: "File[Any]") -> str:
+def fault_of(file: "File[Any]") -> str:
+    """Why it cannot be taken in, if it cannot."""
     if file.size > MAX_PDF_BYTES:
         return f"{file.name} was left out: it is over the limit of {MAX_PDF_BYTES // 10**6} MB for a PDF."
+    file.seek(0)
     start = file.read(_HEADER_WITHIN)
     if not start:
         return f"{file.name} was left out: it is empty. Download it again."
@@ -39,7 +44,7 @@ def upload(review: Review, files: Sequence["File[Any]"], *, report: Report | Non
     """Has the worker read the new files and, given no `report`, match them. Returns messages for the person."""
     if not files:
         raise Refused("Choose at least one PDF.")
-    faults = [_fault(file) for file in files]
+    faults = [fault_of(file) for file in files]
     documents = [
         with_file(Document(review=review, added_by=by), file)
         for file, fault in zip(files, faults, strict=True)
@@ -112,7 +117,6 @@ def _start_reading(review: Review, documents: QuerySet[Document], by: User) -> N
 
 def read_job(job: Job) -> str:
     from references.pdf_matching import Matcher
-    from references.pdf_reading import read_front
 
     assert job.review
     reports = job.review.reports.values_list("pk", "authors", "year", "title", "journal", "doi")
@@ -121,16 +125,12 @@ def read_job(job: Job) -> str:
     for done, document in enumerate(documents):
         job.report(done, len(documents), f"Reading {document}…")
         stored = Document.objects.filter(pk=document.pk)
-        # Marked first, so that a file that kills the worker is passed over when the job is run again.
-        if not stored.filter(problem="").update(problem=_INTERRUPTED):
-            stored.update(is_read=True)
-            continue
         try:
-            front = read_front(Path(document.file.path), document.name)
+            front = msgspec.json.decode(ask("front", Path(document.file.path)), type=Front)
         except Unreadable as error:
             stored.update(is_read=True, problem=str(error))
             continue
-        match = matcher.match(front)
+        match = matcher.match(replace(front, name=document.name))
         with transaction.atomic():
             lock(job.review)
             stored.update(is_read=True, problem="", is_scan=front.is_scan, suggestions=match.suggestions)

@@ -1,11 +1,10 @@
-"""Opening a PDF. Only the worker imports this."""
+"""Opening a PDF. Only references.pdf_child imports this."""
 
 import math
 import re
 import sys
-import threading
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from statistics import median_low
 
 import pypdfium2 as pdfium
@@ -16,7 +15,6 @@ from references.readers.reading import Unreadable
 
 PAGES = 2
 _MOST_CHARACTERS = 20_000  # Of a page.
-_ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe.
 
 
 def _size(text: pdfium.PdfTextPage, index: int) -> float:
@@ -38,13 +36,19 @@ def _lines(page: pdfium.PdfPage) -> tuple[Line, ...]:
     return tuple(lines)
 
 
-def read_front(path: Path, name: str) -> Front:
+@contextmanager
+def opened(path: str) -> Iterator[pdfium.PdfDocument]:
     try:
-        with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(path)) as pdf:
-            metadata = pdf.get_metadata_dict()
-            pages = tuple(_lines(pdf[number]) for number in range(min(len(pdf), PAGES)))
+        with closing(pdfium.PdfDocument(path)) as pdf:
+            yield pdf
     except (pdfium.PdfiumError, UnicodeError) as error:
         if getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise Unreadable("It is encrypted, and opens only with a password. Upload a copy without one.") from error
         raise Unreadable("It is damaged, or its download was cut short. Download it again.") from error
-    return Front(name, metadata["Title"], f"{metadata['Subject']} {metadata['Keywords']}", pages)
+
+
+def front(pdf: pdfium.PdfDocument) -> Front:
+    """Without the file's name, which the stored file does not have."""
+    metadata = pdf.get_metadata_dict()
+    pages = tuple(_lines(pdf[number]) for number in range(min(len(pdf), PAGES)))
+    return Front("", metadata["Title"], f"{metadata['Subject']} {metadata['Keywords']}", pages)

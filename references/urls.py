@@ -1,6 +1,6 @@
 from django.urls import path
 
-from references.views import documents, duplicates, records, searches
+from references.views import documents, duplicates, pages, records, searches
 
 app_name = "references"
 urlpatterns = [
@@ -18,6 +18,9 @@ urlpatterns = [
     path("searches/<int:pk>/discard/", searches.discard, name="discard"),
     path("searches/<int:pk>/undo/", searches.undo, name="undo"),
     path("pdfs/<int:pk>/", documents.pdf, name="pdf"),
+    path("pdfs/<int:pk>/sizes/", pages.sizes, name="pdf_sizes"),
+    path("pdfs/<int:pk>/words/", pages.words, name="pdf_words"),
+    path("pdfs/<int:pk>/pages/<int:number>/<int:width>/", pages.image, name="pdf_page"),
     path("reports/<int:pk>/pdfs/", documents.upload, name="upload_pdf"),
     path("duplicates/", duplicates.queue, name="duplicates"),
     path("duplicates/<int:pk>/", duplicates.decide, name="decide"),

@@ -9,6 +9,7 @@ from django.utils import timezone
 from backups.automatic import back_up_daily
 from notices.mailing import mail_notices
 from notices.watching import refresh_notices
+from references.page_cache import remove_erased_pages
 from reviews.erasing import erase_expired_reviews
 from reviews.models import Routine
 from reviews.stray_files import remove_stray_files
@@ -18,6 +19,7 @@ logger = logging.getLogger(__name__)
 # How often each is called. A call can be cut short, so each finds from stored data what is left to do.
 ROUTINES: dict[Callable[[], object], timedelta] = {
     erase_expired_reviews: timedelta(hours=1),
+    remove_erased_pages: timedelta(hours=1),
     remove_stray_files: timedelta(days=1),
     refresh_notices: timedelta(seconds=5),
     mail_notices: timedelta(seconds=30),

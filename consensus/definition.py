@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from studies.kinds import OF_MODELS, EvaluationKind
 
@@ -28,11 +29,26 @@ class Kind(StrEnum):
         return self in (Kind.TEXT, Kind.PROSE)
 
 
+class Beside(StrEnum):
+    """Which part of a printed estimate an item holds."""
+
+    LOWER = "lower"
+    UPPER = "upper"
+    LEVEL = "level"
+    SE = "se"
+    SD = "sd"
+    P = "p"
+    NAME = "name"  # A choice of what the estimate is, such as an odds ratio.
+
+
 class Option(Struct, frozen=True, omit_defaults=True):
     code: str
     label: str
     family: str = ""  # A difference between options of one family, like Yes and Probably yes, is minor.
     tone: str = ""  # "low", "unclear" or "high": the colour and symbol that go with the label.
+    aliases: tuple[str, ...] = ()  # What else papers call it.
+    is_proportion: bool = False  # The estimate that is asked when this is chosen takes 89% as 0.89.
+    retired: bool = False  # No longer offered. An answer that has it keeps it.
 
 
 class Condition(Struct, frozen=True):
@@ -57,6 +73,11 @@ class Item(Struct, frozen=True, omit_defaults=True):
     settled_with: str = ""  # An earlier item that this one is reconciled with: an interval with its estimate.
     rests_on: tuple[str, ...] = ()  # Items of plain sections. When one changes, this one is asked again.
     terms: tuple[str, ...] = ()  # What to look for in the paper.
+    part: Beside | None = None  # Filled when the estimate that it is settled with is typed as printed.
+    aliases: tuple[str, ...] = ()  # What else heads its column, or its line, in a paper's table.
+    is_proportion: bool = False  # Takes 89% as 0.89.
+    rules: str = ""  # The review's own decision rules, shown apart from the instrument's help.
+    retired: bool = False  # No longer asked. Its answers are kept, and count again if it is restored.
 
     @property
     def title(self) -> str:
@@ -77,6 +98,7 @@ class Section(Struct, frozen=True, omit_defaults=True):
     row_name: str = ""  # What one row is, as in "Add a sample".
     joined: bool = False  # Shares a page with the section before it.
     shows_protocol: bool = False
+    retired: bool = False
 
     @property
     def repeats(self) -> bool:
@@ -84,9 +106,9 @@ class Section(Struct, frozen=True, omit_defaults=True):
 
     def items_for(self, kind: EvaluationKind | None) -> list[Item]:
         """The items asked of an evaluation of this kind or, given None, of the study as a whole."""
-        if self.per_study != (kind is None) or self.only not in (None, kind):
+        if self.retired or self.per_study != (kind is None) or self.only not in (None, kind):
             return []
-        return [item for item in self.items if item.only in (None, kind)]
+        return [item for item in self.items if item.only in (None, kind) and not item.retired]
 
     def touches(self, keys: Container[str]) -> bool:
         return any(item.key in keys for item in self.items)
@@ -96,9 +118,7 @@ class Form(Struct, frozen=True, dict=True, omit_defaults=True):
     key: str
     title: str
     sections: tuple[Section, ...]
-    kinds: tuple[EvaluationKind, ...] = (
-        OF_MODELS  # Those that it is asked of. With none, it needs no outline.
-    )
+    kinds: tuple[EvaluationKind, ...] = OF_MODELS  # Those that it is asked of. With none, it needs no outline.
 
     @cached_property
     def items(self) -> dict[str, Item]:
@@ -127,6 +147,16 @@ class Form(Struct, frozen=True, dict=True, omit_defaults=True):
         for item in self.items.values():
             members.setdefault(item.settled_with or item.key, []).append(item)
         return {item.key: tuple(group) for group in members.values() for item in group}
+
+    @cached_property
+    def in_use(self) -> "Form":
+        """Without its retired sections and items."""
+        sections = (
+            replace(section, items=items)
+            for section in self.sections
+            if not section.retired and (items := tuple(item for item in section.items if not item.retired))
+        )
+        return replace(self, sections=tuple(sections))
 
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -22,7 +22,7 @@ class Ambiguous(Unreadable):
     """Typed text that needs a decision. Each of `readings` is a way to type it that needs none."""
 
     def __init__(self, cause: str, readings: list[str]) -> None:
-        super().__init__(f"{cause} Type the one that the paper means: {' or '.join(readings)}.")
+        super().__init__(f"{cause} It could mean {' or '.join(readings)}. Type the one that the paper means.")
         self.cause, self.readings = cause, readings
 
 

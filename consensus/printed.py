@@ -85,10 +85,13 @@ def read_estimate(text: str, percent: Percent = Percent.ASK) -> Printed:
     if name := _NAME.match(rest):
         parts["name"], rest = name[1] or name[2], rest[name.end() :]
     rest = re.sub(r"[\s.,;:()\[\]]+$", "", rest).strip()
+    rest = re.sub(r"[(\[][\s,;()\[\]]*(?:[,;] |[(\[])", "(", rest)  # What is left where a part was taken out.
     readings, doubt = _readings(rest, Printed()._replace(**parts), is_named=bool(level))  # type: ignore[arg-type]
     readings = [each for reading in readings for each in _with_points(reading)]
     if not readings:
         raise Unreadable(f"“{typed}” is not a number. Type one such as 0.72, or with its interval: 0.72 (0.69–0.76).")
+    if is_percent and any(map(_is_mixed, readings)):
+        raise Unreadable(f"“{typed}” mixes a proportion with percentages. Type all its figures in one way.")
     if is_percent and percent is not Percent.KEEP:
         scaled = [_as_proportion(reading) for reading in readings]
         readings = scaled if percent is Percent.AS_PROPORTION else [*scaled, *readings]
@@ -110,7 +113,7 @@ def _readings(text: str, known: Printed, *, is_named: bool) -> tuple[list[Printe
     """Every way to read a figure and what follows it, and any cause to ask even if there is only one."""
     if _IS_NUMBER(text):
         return [known._replace(value=text)], ""
-    found = re.fullmatch(rf"(?:({_NUMBER})[,;:]? ?)?([(\[±][(\[ ]*)(.+)", text, re.ASCII)
+    found = re.fullmatch(rf"(?:({_NUMBER})[,;:]? *)?([(\[±][(\[ ]*)(.+)", text, re.ASCII)
     found = found or re.fullmatch(rf"({_NUMBER})[,;]?( )(.+(?:-|to).+)", text, re.ASCII)
     value, opening, rest = found.groups("") if found else ("", "", text)
     known = known._replace(value=value)
@@ -118,11 +121,11 @@ def _readings(text: str, known: Printed, *, is_named: bool) -> tuple[list[Printe
         return [known], f"gives the {other[1]}, which is no confidence interval"
     limits = _limits(rest) if "±" not in opening and (opening or re.search(r"\d ?(-|to)", rest)) else []
     intervals = [known._replace(lower=lower, upper=upper) for lower, upper in limits]
+    if len(limits) == 1 and rest.count(",") > 1 and rest == ",".join(limits[0]):
+        return intervals, "has commas both within its numbers and between them"
     if value and not is_named and re.fullmatch(_DIGITS, rest, re.ASCII):
         spreads = [known._replace(se=rest), known._replace(sd=rest)]
         return [*spreads, *intervals, known], f"does not say what {rest} is"
-    if len(limits) == 1 and rest.count(",") > 1 and rest == ",".join(limits[0]):
-        return intervals, "has commas both within its numbers and between them"
     return intervals, ""
 
 
@@ -151,6 +154,13 @@ def _with_points(printed: Printed) -> list[Printed]:
     except Unreadable:
         return []
     return list(dict.fromkeys(printed._replace(**each) for each in readings))  # type: ignore[arg-type]
+
+
+def _is_mixed(printed: Printed) -> bool:
+    if not (printed.value and printed.lower):
+        return False
+    value, lower, upper = map(Decimal, printed[:3])
+    return not lower <= value <= upper and any(lower <= value.scaleb(power) <= upper for power in (2, -2))
 
 
 def _as_proportion(printed: Printed) -> Printed:

@@ -1,7 +1,7 @@
 """A reviewer's changes to their own sheet."""
 
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -10,12 +10,26 @@ from msgspec.structs import replace
 
 from consensus.definition import Section
 from consensus.equality import row_identity
+from consensus.estimates import fill
 from consensus.frame import Frame, is_removed
 from consensus.locking import lock
 from consensus.models import Round, Sheet
 from consensus.rounds import frame_of
 from consensus.storage import Versions, read, write
-from consensus.values import BLANK, REMOVED, Cells, Content, Part, RowId, State, Value, basis_for, plain, rows_of
+from consensus.values import (
+    BLANK,
+    REMOVED,
+    Cells,
+    Content,
+    Part,
+    RowId,
+    State,
+    Value,
+    basis_for,
+    display,
+    plain,
+    rows_of,
+)
 from reviews.models import User
 from reviews.refusal import Refused
 
@@ -108,6 +122,61 @@ def save_answer(sheet: Sheet, *, by: User, evaluation: int, row: RowId, key: str
     return Saved(frame, before, before | {row: cells | {key: value}}, versions)
 
 
+def with_text(value: Value, text: str) -> Value:
+    """Another answer in the place of this one, with its note and quotation."""
+    return replace(value, state=State.GIVEN if text else State.BLANK, text=text)
+
+
+def _beside(saved: Saved, evaluation: int, row: RowId, texts: Mapping[str, str], seen: Mapping[str, int]) -> Cells:
+    """The answers that change along with an estimate."""
+    frame, changes = saved.frame, {}
+    for key, text in texts.items():
+        current, label = saved.after.get(row, {}).get(key, BLANK), frame.form.items[key].label
+        if current.text == text:
+            continue
+        if key not in frame.scope[evaluation] or is_carried(frame, current):
+            raise Refused(f"“{label}” cannot be changed in this sheet. Type the figure alone.")
+        if current.answered and seen.get(key) != saved.versions.get((evaluation, row, key)):
+            raise Refused(f"“{label}” was changed in another tab or window. Reload the page to see it.")
+        changes[key] = with_text(current, text)
+    return changes
+
+
+@transaction.atomic
+def save_estimate(
+    sheet: Sheet,
+    *,
+    by: User,
+    evaluation: int,
+    row: RowId,
+    key: str,
+    typed: str,
+    details: Value,
+    version: int,
+    seen: Mapping[str, int],
+) -> tuple[Saved, str]:
+    """Store a figure with all that was printed beside it, or nothing, and say what was done. Raises `Unreadable`.
+
+    `details` has the figure's note, quotation and source, and `seen` the versions of the row's other answers.
+    """
+    frame, content = _open(sheet, by, [evaluation], {})
+    cells = content.get(evaluation, {}).get(row, {})
+    texts, remark = fill(frame.form, frame.form.items[key], typed, cells)
+    own = with_text(details, texts.pop(key, cells.get(key, BLANK).text))  # An interval alone leaves the figure.
+    saved = save_answer(sheet, by=by, evaluation=evaluation, row=row, key=key, value=own, version=version)
+    changes = _beside(saved, evaluation, row, texts, seen)
+    changes = {each: replace(value, source=details.source, settled=None) for each, value in changes.items()}
+    _store(sheet, {evaluation: {row: changes}}, by)
+    for each in changes:
+        saved.versions[evaluation, row, each] = saved.versions.get((evaluation, row, each), 0) + 1
+    items = frame.form.items
+    replaced = [
+        f"{items[each].label} was {was}." for each in changes if (was := display(items[each], cells.get(each, BLANK)))
+    ]
+    after = saved.after | {row: saved.after.get(row, {}) | changes}
+    return Saved(frame, saved.before, after, saved.versions), " ".join([remark, *replaced]).strip()
+
+
 def _merge_rows(frame: Frame, section: Section, part: Part, rows: Iterable[Cells], *, overwrite: bool) -> Part:
     """Where each of these rows goes: into the row with its key if there is one, else into a new row."""
     live = {row: cells for row, cells in rows_of(part, section.key).items() if not is_removed(cells)}
@@ -117,9 +186,13 @@ def _merge_rows(frame: Frame, section: Section, part: Part, rows: Iterable[Cells
         row = by_identity.pop(row_identity(frame.form, section, cells), None) if cells else None
         row = row or RowId(section.key, secrets.token_hex(6))
         changes[row] = _changes(frame, live.get(row, {}), cells, overwrite=overwrite)
-    if len(live.keys() | changes.keys()) > MAX_ROWS:
-        raise Refused(f"“{section.title}” can hold {MAX_ROWS} rows at most, so none was added.")
+    _check_room(section, live.keys() | changes.keys())
     return changes
+
+
+def _check_room(section: Section, rows: Collection[RowId]) -> None:
+    if len(rows) > MAX_ROWS:
+        raise Refused(f"“{section.title}” can hold {MAX_ROWS} rows at most, so none was added.")
 
 
 def _changes(frame: Frame, present: Cells, new: Cells, *, overwrite: bool) -> Cells:
@@ -149,6 +222,17 @@ def add_rows(
         changes = {RowId(section, slot): {}}
     _store(sheet, {evaluation: changes}, by)
     return list(changes)
+
+
+@transaction.atomic
+def put_rows(sheet: Sheet, *, by: User, evaluation: int, section: str, place: Callable[[Frame, Part], Part]) -> Part:
+    """Store what `place` makes of the answers as they stand once the sheet is locked."""
+    frame, content = _open(sheet, by, [evaluation], {})
+    table, part = _section(frame, evaluation, section), content.get(evaluation, {})
+    changes = place(frame, part)
+    _check_room(table, {row for row, cells in rows_of(part | changes, section).items() if not is_removed(cells)})
+    _store(sheet, {evaluation: changes}, by)
+    return changes
 
 
 @transaction.atomic

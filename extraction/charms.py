@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from consensus.definition import Condition, Form, Item, Kind, Option, Section
+from consensus.definition import Beside, Condition, Form, Item, Kind, Option, Section
 from extraction.measures import MEASURES, Aspect
 from studies.kinds import EvaluationKind
 
@@ -60,7 +60,7 @@ PARTICIPANTS = Section("participants", "Participants", items=(
     *beside(
         Item("age_mean", "Mean age", Kind.NUMBER,
              "In years, for the main sample. Put a median, or means by group, under other characteristics."),
-        Item("age_sd", "SD of age", Kind.NUMBER, "The standard deviation, not the standard error."),
+        Item("age_sd", "SD of age", Kind.NUMBER, "The standard deviation, not the standard error.", part=Beside.SD),
     ),
     Item("female_percent", "Female (%)", Kind.NUMBER, "A percentage of the main sample, from 0 to 100."),
     Item("baseline", "Other baseline characteristics", Kind.PROSE,
@@ -131,12 +131,13 @@ SAMPLES = Section(
     help="One row for each set of people that the model was fitted to or tested in.", items=(
     Item("sample_role", "Role", Kind.CHOICE,
          "A random split is an internal test. A split by time or place is external.",
-         options=SAMPLE_ROLES, takes_states=False),
+         options=SAMPLE_ROLES, takes_states=False, aliases=("Sample", "Set", "Data set")),
     Item("sample_subgroup", "Subgroup", Kind.TEXT, "Empty for the whole sample. Otherwise the paper’s word: Women.",
          optional=True, takes_states=False),
     Item("sample_cohort", "Cohort", Kind.TEXT, "Its name or acronym, so that reuse across studies can be seen.",
          optional=True, in_view=True),
-    Item("sample_participants", "Participants", Kind.COUNT, "The number analysed."),
+    Item("sample_participants", "Participants", Kind.COUNT, "The number analysed.",
+         aliases=("N", "Patients", "Sample size")),
     Item("sample_events", "Events", Kind.COUNT,
          "How many of them had the outcome. Not applicable to a continuous outcome."),
 ))
@@ -210,7 +211,8 @@ PERFORMANCE = Section(
              "measure_threshold", "measure_algorithm"),
     help="One row for each figure. Give percentages as proportions: 89% is 0.89.", items=(
     Item("measure", "Measure", Kind.CHOICE, "Choose Other for one that is not listed, and name it.",
-         options=tuple(Option(measure.code, measure.label) for measure in MEASURES.values()), takes_states=False),
+         options=MEASURE_OPTIONS, takes_states=False,
+         aliases=("Metric", "Statistic")),
     Item("measure_name", "Name", Kind.TEXT, "As the paper names it.", when=Condition("measure", ("other",)),
          takes_states=False),
     Item("measure_stage", "Validation", Kind.CHOICE,
@@ -228,17 +230,18 @@ PERFORMANCE = Section(
          when=Condition("measure", tuple(
              code for code, measure in MEASURES.items()
              if measure.aspect in (Aspect.CLASSIFICATION, Aspect.UTILITY, Aspect.OTHER)
-         )), optional=True, takes_states=False),
+         )), optional=True, takes_states=False, aliases=("Cut-off", "Cut-point")),
     Item("measure_algorithm", "Comparison algorithm", Kind.TEXT,
          "Empty for the model itself. Otherwise the paper’s name for an algorithm tried only for comparison.",
-         optional=True, takes_states=False),
+         optional=True, takes_states=False, aliases=("Algorithm", "Model", "Method", "Classifier")),
     *beside(
         Item("measure_value", "Value", Kind.NUMBER, "With every digit printed. A percentage as a proportion: 0.89.",
-             when=Condition("measure", tuple(code for code in MEASURES if code != "calibration_plot"))),
-        Item("measure_lower", "CI lower", Kind.NUMBER, "The lower confidence limit.", in_view=True),
-        Item("measure_upper", "CI upper", Kind.NUMBER, "The upper confidence limit.", in_view=True),
-        Item("measure_level", "CI level (%)", Kind.NUMBER, "Empty means 95."),
-        Item("measure_se", "SE", Kind.NUMBER, "The standard error, if it is printed."),
+             when=Condition("measure", tuple(code for code in MEASURES if code != "calibration_plot")),
+             aliases=("Estimate",)),
+        Item("measure_lower", "CI lower", Kind.NUMBER, "The lower confidence limit.", in_view=True, part=Beside.LOWER),
+        Item("measure_upper", "CI upper", Kind.NUMBER, "The upper confidence limit.", in_view=True, part=Beside.UPPER),
+        Item("measure_level", "CI level (%)", Kind.NUMBER, "Empty means 95.", part=Beside.LEVEL),
+        Item("measure_se", "SE", Kind.NUMBER, "The standard error, if it is printed.", part=Beside.SE),
     ),
     Item("measure_corrected", "Optimism-corrected", Kind.CHOICE,
          "Yes if an estimate of optimism was subtracted, as after bootstrapping.",
@@ -250,11 +253,11 @@ PERFORMANCE = Section(
 FINAL_MODEL = Section("final_model", "Final model", items=(
     Item("final_predictors", "Number of predictors in the final model", Kind.COUNT, "As the paper counts them."),
     Item("intercept", "Intercept", Kind.NUMBER, "On the scale of the coefficients. Not applicable to a Cox model.",
-         only=DEVELOPMENT),
+         only=DEVELOPMENT, aliases=("Constant",)),
     *beside(
         Item("baseline_survival", "Baseline survival", Kind.NUMBER,
              "For a time-to-event model: the probability, from 0 to 1, of no event when the linear predictor is 0.",
-             only=DEVELOPMENT, optional=True),
+             only=DEVELOPMENT, optional=True, is_proportion=True),
         Item("baseline_survival_time", "Time of the baseline survival", Kind.TEXT, "Such as 2 years."),
     ),
     Item("presentation", "Presentation", Kind.CHOICES,
@@ -272,36 +275,37 @@ PREDICTORS = Section(
     help="One row for each predictor, or for each level that has its own weight. In a validation, list them only "
          "if no included study developed the model.", items=(
     Item("predictor", "Predictor", Kind.PREDICTOR, "Use the review’s name for it, if there is one.",
-         takes_states=False),
+         takes_states=False,
+         aliases=("Variable", "Factor", "Risk factor", "Covariate", "Term", "Feature", "Characteristic")),
     Item("predictor_status", "Status", Kind.CHOICE, "A candidate was considered but is not in the final model.",
          options=options(candidate="Candidate", final="Final")),
     Item("predictor_partner", "Interaction with", Kind.PREDICTOR,
          "Only for an interaction term: the predictor that the paper names second.",
          when=IS_FINAL, optional=True, takes_states=False),
     Item("predictor_level", "Level", Kind.TEXT, "The category or term that this weight belongs to, as printed.",
-         when=IS_FINAL, optional=True, takes_states=False),
+         when=IS_FINAL, optional=True, takes_states=False, aliases=("Category",)),
     Item("predictor_reference", "Reference", Kind.TEXT, "The category that this level is compared with.",
          when=IS_FINAL, optional=True),
     Item("predictor_unit", "Unit or coding", Kind.TEXT,
          "The instrument, unit or categories, and any transformation, such as a logarithm.",
-         when=IS_FINAL, optional=True),
+         when=IS_FINAL, optional=True, aliases=("Unit", "Coding")),
     Item("predictor_centre", "Centred on", Kind.NUMBER, "What is subtracted before weighting, such as the mean.",
-         when=IS_FINAL, optional=True),
+         when=IS_FINAL, optional=True, aliases=("Mean", "Centre", "Center")),
     Item("predictor_divisor", "Divided by", Kind.NUMBER, "The SD if it is standardised, or 10 for a weight per 10.",
-         when=IS_FINAL, optional=True),
+         when=IS_FINAL, optional=True, aliases=("SD",)),
     *beside(
         Item("effect", "Estimate", Kind.NUMBER, "From the final model. Prefer the coefficient if a ratio is given too.",
              when=IS_FINAL),
         Item("effect_scale", "Scale", Kind.CHOICE, "What the estimate is. Needed whenever there is one.",
-             options=(*EFFECT_SCALES, Option("points", "Points")), in_view=True),
-        Item("effect_lower", "CI lower", Kind.NUMBER, "The lower confidence limit.", in_view=True),
-        Item("effect_upper", "CI upper", Kind.NUMBER, "The upper confidence limit.", in_view=True),
+             options=(*EFFECT_SCALES, Option("points", "Points")), in_view=True, part=Beside.NAME),
+        Item("effect_lower", "CI lower", Kind.NUMBER, "The lower confidence limit.", in_view=True, part=Beside.LOWER),
+        Item("effect_upper", "CI upper", Kind.NUMBER, "The upper confidence limit.", in_view=True, part=Beside.UPPER),
         Item("effect_ci_scale", "CI scale", Kind.CHOICE,
              "Only if it differs, as when a coefficient is printed with the interval of its OR.",
              options=EFFECT_SCALES),
-        Item("effect_level", "CI level (%)", Kind.NUMBER, "Empty means 95."),
-        Item("effect_se", "SE", Kind.NUMBER, "The standard error, if it is printed."),
-        Item("effect_p", "P value", Kind.TEXT, "As printed, such as 0.01 or <0.001."),
+        Item("effect_level", "CI level (%)", Kind.NUMBER, "Empty means 95.", part=Beside.LEVEL),
+        Item("effect_se", "SE", Kind.NUMBER, "The standard error, if it is printed.", part=Beside.SE),
+        Item("effect_p", "P value", Kind.TEXT, "As printed, such as 0.01 or <0.001.", part=Beside.P),
     ),
 ))
 

@@ -60,3 +60,22 @@ MEASURES = {
         Measure("other", "Other", Aspect.OTHER),
     )
 }
+
+# What else papers call them.
+ALIASES = {
+    "c_statistic": ("AUC", "AUROC", "AUC-ROC", "ROC AUC", "C-statistic", "C-index", "Area under the curve"),
+    "harrell_c": ("Harrell’s C-index", "Harrell’s C-statistic"),
+    "calibration_slope": ("Slope",),
+    "calibration_in_the_large": ("CITL", "Calibration intercept"),
+    "oe_ratio": ("O:E",),
+    "sensitivity": ("Sens", "Recall"),
+    "specificity": ("Spec",),
+    "ppv": ("PPV", "Precision"),
+    "npv": ("NPV",),
+    "accuracy": ("Acc",),
+    "r2": ("R-squared",),
+    "brier": ("Brier",),
+    "mse": ("Mean squared error", "Mean square error"),
+    "rmse": ("Root mean squared error", "Root mean square error"),
+    "mae": ("Mean absolute error",),
+}

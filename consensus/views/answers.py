@@ -1,20 +1,22 @@
 """Saving answers as they are given, and giving many at once."""
 
+import re
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
 from consensus import saving
+from consensus.definition import Item, Kind
 from consensus.forms.answers import EvaluationForm, RowForm, SaveForm, posted_value, valid
 from consensus.models import Sheet
 from consensus.paging import pages_of
-from consensus.parsing import Unreadable
+from consensus.parsing import Ambiguous, Unreadable, parse
 from consensus.values import BLANK, REMOVED, RowId, Value, display, given
-from consensus.views.controls import Controls
+from consensus.views.controls import Controls, field_id
 from consensus.views.finding import find_sheet
 from consensus.views.rows import controls_of
 from reviews.access import ReviewRequest, for_workers
@@ -42,6 +44,46 @@ def _as_json(value: Value) -> dict[str, str]:
     return {name: getattr(value, name) for name in ("state", "text", "note", "quote", "passages", "source")}
 
 
+def _is_more_than_a_number(item: Item, data: QueryDict) -> bool:
+    """Whether to read this as a printed estimate. One that is still being typed waits for its closing bracket."""
+    typed = data.get("text", "").strip()
+    if item.kind is not Kind.NUMBER or ("typing" in data and not typed.endswith((")", "]", "%"))):
+        return False
+    try:
+        parse(item, typed)
+    except Unreadable:
+        return True
+    return False
+
+
+def _save_estimate(request: ReviewRequest, sheet: Sheet, item: Item, form: SaveForm) -> tuple[saving.Saved, str]:
+    details = request.POST.copy()
+    details["text"] = ""
+    seen = re.findall(r"(\S+)@([0-9]{1,9})\b", request.POST.get("seen", ""))
+    return saving.save_estimate(
+        sheet,
+        by=request.user,
+        evaluation=form.cleaned_data["evaluation"],
+        row=form.row,
+        key=item.key,
+        typed=request.POST["text"],
+        details=posted_value(item, details),
+        version=form.cleaned_data["version"],
+        seen={key: int(version) for key, version in seen},
+    )
+
+
+def _beside(controls: Controls, row: RowId, item: Item) -> dict[str, Any]:
+    """The answers that go with an estimate, by field. All are sent, so that a repeated save brings them too."""
+    cells = controls.part.get(row, {})
+    return {
+        field_id(row, each.key): _as_json(cells[each.key])
+        | {"version": controls.versions.get((controls.evaluation, row, each.key), 0)}
+        for each in controls.frame.form.groups[item.key]
+        if each.key != item.key and each.key in cells
+    }
+
+
 @require_POST
 @for_workers
 def save(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
@@ -50,11 +92,19 @@ def save(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     item = sheet.round.form_version.form.items.get(key)
     if item is None and key != REMOVED:
         raise Refused("This form has no such item.")
+    estimate, remark = item if item and _is_more_than_a_number(item, request.POST) else None, ""
     try:
-        value = posted_value(item, request.POST) if item else given("yes") if request.POST.get("text") else BLANK
-        saved = saving.save_answer(
-            sheet, by=request.user, evaluation=evaluation, row=form.row, key=key, value=value, version=version
-        )
+        if estimate:
+            value = given(request.POST["text"])
+            saved, remark = _save_estimate(request, sheet, estimate, form)
+            value = saved.after[form.row].get(key, BLANK)
+        else:
+            value = posted_value(item, request.POST) if item else given("yes") if request.POST.get("text") else BLANK
+            saved = saving.save_answer(
+                sheet, by=request.user, evaluation=evaluation, row=form.row, key=key, value=value, version=version
+            )
+    except Ambiguous as doubt:
+        return JsonResponse({"unreadable": str(doubt), "cause": doubt.cause, "readings": doubt.readings}, status=422)
     except Unreadable as error:
         return JsonResponse({"unreadable": str(error)}, status=422)
     except saving.Stale as stale:
@@ -63,6 +113,8 @@ def save(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
         return JsonResponse({"stale": conflict}, status=409)
     controls = Controls(saved.frame, evaluation, saved.after, saved.versions)
     update = _row_update(controls, form.row, present=request.POST.get("present", "").split(), unfold=False)
+    if estimate:
+        update |= {"beside": _beside(controls, form.row, estimate), "remark": remark, "state": value.state}
     return JsonResponse(update | {"version": saved.versions.get((evaluation, form.row, key), 0), "text": value.text})
 
 

@@ -98,6 +98,37 @@ function offerBoth(field, { version, value: { text, ...rest }, theirs, mine }) {
   });
 }
 
+function offerReadings(field, { cause, readings }) {
+  const take = (reading) => () => {
+    setText(field, reading);
+    controlsOf(field)[0].focus();
+    changed(field);
+  };
+  explain(field, `Not saved. ${cause} Store it as:`, Object.fromEntries(readings.map((each) => [each, take(each)])));
+}
+
+/** Show the interval and the like that were saved along with an estimate. */
+function showBeside(beside) {
+  for (const [id, { text, ...rest }] of Object.entries(beside)) {
+    const field = document.getElementById(id);
+    if (!field || isPending(field) || field.dataset.version === String(rest.version)) continue;
+    Object.assign(field.dataset, rest);
+    setText(field, text);
+    annotate(field);
+    explain(field, "");
+    forget(field);
+  }
+}
+
+function remark(field, textContent) {
+  field.querySelector(".as-read")?.remove();
+  if (!textContent) return;
+  const message = Object.assign(document.createElement("p"), { className: "message message-remark as-read", textContent });
+  field.querySelector(".notices").before(message);
+}
+
+const versionsBeside = (entry) => [...entry.querySelectorAll(".field")].map(({ dataset }) => `${dataset.item}@${dataset.version}`).join(" ");
+
 // An answer that got no reply may be stored. It is sent again before anything newer, which would seem to conflict with it.
 const unconfirmed = new WeakMap();
 const draftName = (field) => `${sheet.dataset.save}:${sheet.dataset.evaluation}:${field.id}`;
@@ -151,12 +182,13 @@ export function save(field, { whileTyping = false } = {}) {
     if (!isRepeat) unconfirmed.set(field, answerOf(field));
     sent = unconfirmed.get(field);
     keepDraft(field);
-    return new URLSearchParams({ ...placeOf(entry), ...sent });
+    return new URLSearchParams({ ...placeOf(entry), ...sent, seen: versionsBeside(entry), ...(whileTyping && { typing: "" }) });
   };
   const done = (reply) => {
     const isBehind = isRepeat && JSON.stringify(sent) !== JSON.stringify(answerOf(field));
     unconfirmed.delete(field);
     if ("version" in reply) field.dataset.version = reply.version;
+    showBeside(reply.beside ?? {});
     if (isBehind) {
       save(field, { whileTyping });
       return true;
@@ -166,10 +198,17 @@ export function save(field, { whileTyping = false } = {}) {
     const isAtRest = !field.contains(document.activeElement);
     if (reply.stale) offerBoth(field, reply.stale);
     else if (reply.refusal) explain(field, `Not saved. ${reply.refusal}`);
+    else if (reply.readings && (isAtRest || !whileTyping)) offerReadings(field, reply);
     // Half a number is not yet a mistake.
     else if (reply.unreadable) explain(field, whileTyping && !isAtRest ? "" : `Not saved. ${reply.unreadable}`);
     else {
-      if (isAtRest && textOf(field) === sent.text) setText(field, reply.text);
+      // A percentage that is still being typed may yet get its interval.
+      const isShared = reply.beside && !(whileTyping && sent.text.trim().endsWith("%"));
+      if ((isAtRest || isShared) && textOf(field) === sent.text) {
+        setText(field, reply.text);
+        if (reply.state) field.dataset.state = reply.state;
+      }
+      if (reply.remark || String(reply.version) !== sent.version) remark(field, reply.remark);
       explain(field, "");
       update(entry, reply);
     }

@@ -49,9 +49,9 @@ detailsForm.addEventListener("input", ({ target }) => {
 });
 details.addEventListener("close", () => document.querySelector("dialog[open]") || focus(detailed));
 
-sheet.addEventListener("input", ({ target }) => {
+sheet.addEventListener("input", ({ target, inputType }) => {
   const field = target.closest(".field");
-  if (field) changed(field, { whileTyping: target.matches("textarea, input.form-control") });
+  if (field) changed(field, { whileTyping: inputType !== "insertFromPaste" && target.matches("textarea, input.form-control") });
 });
 sheet.addEventListener("change", ({ target }) => {
   if (target.matches(".field :is(textarea, input.form-control)")) changed(target.closest(".field"));

@@ -48,7 +48,8 @@ _POWER = re.compile(r"(?<=\d)\s*[×x]\s*10(?:\^|(?=[-⁰¹²³⁴-⁹⁻⁺]))([
 _FOOTNOTE = re.compile(r"(?<=[\d)\]%])(?:\s*,?[*∗†‡§¶‖#ᵃᵇᶜᵈᵉᶠᵍʰ⁰¹²³⁴-⁹])+|(?<=[\d)\]%])[a-f](?:,[a-f])*(?=$|[\s(\[])")
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[\u2009\u202f\u00a0'’]\d{3})+(?!\d)")
 _LEVEL = re.compile(
-    r"(?:(\d\d(?:[.,]\d+)?) ?%[ -]?)?(?<![a-z])(?:CI|C\.I\.|CrI|IC|(?:confidence|credible) (?:interval|limits))(?![a-z])"
+    r"(?:(\d\d(?:[.,]\d+)?) ?%[ -]?)?"
+    r"(?<![a-z])(?:CI|C\.I\.|CrI|IC|(?:confidence|credible) (?:interval|limits))(?![a-z])"
     r"(?: ?[\[(]CI[\])])?(?: ?(\d\d) ?%(?= ?[:=,]| [-+]?[\d.,]+%? ?(?:-|to|[,;] )))? ?(?:[:=]|,(?!\d)|of|from)?",
     re.IGNORECASE,
 )

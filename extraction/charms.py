@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from consensus.definition import Beside, Condition, Form, Item, Kind, Option, Section
-from extraction.measures import MEASURES, Aspect
+from extraction.measures import ALIASES, MEASURES, Aspect
 from studies.kinds import EvaluationKind
 
 DEVELOPMENT = EvaluationKind.DEVELOPMENT
@@ -25,7 +25,15 @@ def beside(estimate: Item, *items: Item) -> tuple[Item, ...]:
 YES_NO = options(yes="Yes", no="No")
 REPORTED = options(yes="Reported")
 SAMPLE_ROLES = options(development="Development", internal="Internal test", external="External", combined="Combined")
-EFFECT_SCALES = options(coefficient="Coefficient", odds_ratio="OR", hazard_ratio="HR")
+EFFECT_SCALES = (
+    Option("coefficient", "Coefficient", aliases=("B", "β", "Beta", "Coef", "Regression coefficient")),
+    Option("odds_ratio", "OR", aliases=("Odds ratio", "aOR", "Adjusted OR", "Adjusted odds ratio")),
+    Option("hazard_ratio", "HR", aliases=("Hazard ratio", "aHR", "Adjusted HR", "Adjusted hazard ratio")),
+)
+MEASURE_OPTIONS = tuple(
+    Option(code, measure.label, aliases=ALIASES.get(code, ()), is_proportion=measure.is_proportion)
+    for code, measure in MEASURES.items()
+)
 IS_FINAL = Condition("predictor_status", ("final",))
 
 # One item is one entry of a table here: the formatter would spread each over eight lines.

@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from consensus.definition import Form
 from consensus.values import Part
 from studies.kinds import EvaluationKind
 
@@ -28,6 +29,7 @@ class Parcel(Struct, kw_only=True):
     studies: list[ParcelStudy] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # Whole sentences, shown with the report.
     name: str = ""  # The file's, for the history.
+    definitions: list[Form] = field(default_factory=list)  # The forms that were answered, if the file describes them.
 
     @property
     def form_keys(self) -> list[str]:

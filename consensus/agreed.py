@@ -14,9 +14,11 @@ from consensus.instrument import INSTRUMENTS
 from consensus.layering import Layers, layer
 from consensus.models import Assignment, Decision, Dispute, Round, Sheet
 from consensus.modes import Mode
+from consensus.relevance import kinds_in_use
+from consensus.revising import out_of_reach, set_aside
 from consensus.scope import Scope
 from consensus.values import STUDY
-from consensus.versions import current_forms
+from consensus.versions import whole_forms
 from reviews.models import Review, User
 from studies.kinds import EvaluationKind
 from studies.models import Evaluation, Study
@@ -37,7 +39,7 @@ def _gather(
 ) -> AgreedReview:
     # A form's hints come from the form that it reads, so that one is needed to tell whether they have changed.
     wanted = INSTRUMENTS.keys() if keys is None else {*keys, *(INSTRUMENTS[key].reads for key in keys)}
-    forms = {key: form for key, form in current_forms(review).items() if key in wanted}
+    forms = {key: form for key, form in whole_forms(review).items() if key in wanted}
     studies = review.studies.included().filter(Q(pk=only.pk) if only else Q())
     rounds = Round.objects.filter(assignment__study__in=studies)
     layers = layer(None, sheets & Q(round__assignment__study__in=studies), forms.values())
@@ -48,7 +50,9 @@ def _gather(
     }
     disputed = Dispute.objects.filter(evaluation__study__in=studies, state__in=Dispute.UNSETTLED)
     in_dispute = set(disputed.values_list("evaluation", flat=True))
-    for each in Evaluation.objects.current().filter(study__in=found).select_related("model"):
+    for each in (
+        Evaluation.objects.current().filter(study__in=found, kind__in=kinds_in_use(review)).select_related("model")
+    ):
         model = each.model
         found[each.study_id].evaluations.append(
             AgreedEvaluation(
@@ -70,7 +74,7 @@ def _gather(
     unblinded = Sheet.objects.standing().filter(round__in=rounds, kind=Sheet.Kind.OWN, blind=False)
     not_blind = set(unblinded.values_list("round", flat=True))
     changed = set(Decision.objects.filter(round__in=rounds.filter(is_correction=True)).values_list("round", flat=True))
-    assignments = Assignment.objects.filter(study__in=found)
+    assignments = Assignment.objects.filter(study__in=found, key__in=forms)
     for assignment in sorted(assignments, key=lambda each: list(INSTRUMENTS).index(each.key)):
         if assignment.pk in layers:
             study, its = found[assignment.study_id], layers[assignment.pk]
@@ -81,16 +85,21 @@ def _gather(
             study.how[form.key] = _how(assignment, sources, not_blind, changed)
             if flagged:
                 _flag_changed_hints(study, form, its)
-    return AgreedReview(review.title, review.source, forms, list(found.values()))
+    in_use = {key: form.in_use for key, form in forms.items()}
+    with_retired = {key: form for key, form in forms.items() if form != form.in_use}
+    return AgreedReview(review.title, review.source, in_use, list(found.values()), whole_forms=with_retired)
 
 
 def _fill(study: AgreedStudy, form: Form, layers: Layers, reopened: Scope) -> None:
     holders = [(STUDY, None, study.forms), *((each.id, each.kind, each.forms) for each in study.evaluations)]
     for evaluation, kind, parts in holders:
         if covered := layers.scope[evaluation]:
+            stored, uncovered = layers.content[evaluation], form.keys_for[kind] - covered
+            values = asked(form, kind, stored)
             parts[form.key] = AgreedPart(
-                values=asked(form, kind, layers.content[evaluation]),
-                waiting=set(form.keys_for[kind] - covered),
+                values=values,
+                set_aside=set_aside(form, kind, stored, values),
+                waiting=set(uncovered - out_of_reach(form, kind, stored, uncovered)),
                 reopened=set(reopened[evaluation] & covered),
             )
 

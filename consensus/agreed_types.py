@@ -14,6 +14,7 @@ class AgreedPart(Struct):
     waiting: set[str] = field(default_factory=set)  # Items that no agreed round covers yet.
     reopened: set[str] = field(default_factory=set)  # Items whose last agreed value is under correction.
     hint_changed: set[str] = field(default_factory=set)  # Items rated on extracted facts that have since changed.
+    set_aside: Part = field(default_factory=dict)  # Agreed answers that the form no longer asks for.
 
 
 class AgreedEvaluation(Struct):
@@ -41,13 +42,17 @@ class AgreedReview(Struct):
     source: str
     forms: dict[str, Form]
     studies: list[AgreedStudy]  # Every included study, by label, agreed or not.
+    whole_forms: dict[str, Form] = field(default_factory=dict)  # Those with retired items, which `forms` leaves out.
 
     def left_out(self, form: str) -> list[str]:
         """Names each study or evaluation for which this form has no agreed answers, or only some."""
-        names = []
+        names, definition = [], self.forms[form]
         for study in self.studies:
-            missing = [each for each in study.evaluations if form not in each.forms]
-            if len(missing) == len(study.evaluations):
+            if not definition.is_needed([each.kind for each in study.evaluations]):
+                continue
+            asked = [each for each in study.evaluations if each.kind in definition.kinds]
+            missing = [each for each in asked if form not in each.forms]
+            if len(missing) == len(asked) and (definition.kinds or form not in study.forms):
                 names.append(study.label)
                 continue
             names += [f"{study.label} ({each.model}, {each.kind})" for each in missing]

@@ -16,7 +16,7 @@ from reviews.models import Review, User
 from reviews.refusal import Refused
 
 
-def _titles(keys: Iterable[str]) -> str:
+def titles_of(keys: Iterable[str]) -> str:
     return ", ".join(INSTRUMENTS[key].form.title for key in keys)
 
 
@@ -31,12 +31,12 @@ def choose_forms(review: Review, keys: Collection[str], *, by: User, seen: Colle
     review.refresh_from_db(fields=["form_keys"])
     before, after = list(instruments_of(review)), [key for key in INSTRUMENTS if key in keys]
     if seen is not None and set(before) not in (set(seen), set(after)):
-        raise Refused(f"Someone else has just chosen {_titles(before)}. Save again to replace that with your choice.")
+        raise Refused(f"Someone else has just chosen {titles_of(before)}. Save again to replace that with your choice.")
     if after == review.form_keys:
         return
     review.form_keys = after
     review.save(update_fields=["form_keys"])
-    record(review, by, "chose the review's forms", before=_titles(before) * (before != after), after=_titles(after))
+    record(review, by, "chose the review's forms", before=titles_of(before) * (before != after), after=titles_of(after))
     # Outlines may have changed while a form was out of use.
     resumed = Assignment.objects.filter(study__in=review.studies.included(), key__in=set(after) - set(before))
     for assignment in resumed.select_related("study__review").order_by("study_id", "pk"):

@@ -1,6 +1,6 @@
 """What a form is: sections of typed items. A review stores its forms as JSON in this shape."""
 
-from collections.abc import Container
+from collections.abc import Collection, Container
 from enum import StrEnum
 from functools import cached_property, lru_cache
 
@@ -131,6 +131,10 @@ class Form(Struct, frozen=True, dict=True, omit_defaults=True):
     @cached_property
     def section_of(self) -> dict[str, Section]:
         return {item.key: section for section in self.sections for item in section.items}
+
+    def is_needed(self, outlined: Collection[EvaluationKind]) -> bool:
+        """Of a study whose outline has these kinds. A form about models is not asked of a study with only tests."""
+        return not (self.kinds and outlined) or any(kind in self.kinds for kind in outlined)
 
     def items_for(self, kind: EvaluationKind | None) -> list[Item]:
         is_asked = kind is None or kind in self.kinds

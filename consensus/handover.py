@@ -17,7 +17,9 @@ def unfinished_work(review: Review, person: User) -> tuple[list[Assignment], lis
     """The forms that still need this person, and those where their sheet is submitted and waits for the partner's."""
     submitted = Sheet.objects.standing().filter(author=person, submitted_at__isnull=False, revealed_at=None)
     waiting = set(submitted.filter(round__state=Round.State.ANSWERING).values_list("round__assignment", flat=True))
-    theirs = current_assignments(review).filter(is_unfinished(), Q(first=person) | Q(second=person) | Q(third=person))
+    theirs = current_assignments(review).filter(
+        is_unfinished(review), Q(first=person) | Q(second=person) | Q(third=person)
+    )
     found = theirs.select_related("study__review", "first", "second", "third").order_by("study_id", "pk")
     return [each for each in found if each.pk not in waiting], [each for each in found if each.pk in waiting]
 

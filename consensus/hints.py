@@ -12,6 +12,7 @@ from consensus.frame import asked
 from consensus.instrument import Instrument, Remark
 from consensus.layering import agreed_layers, layer
 from consensus.models import Assignment
+from consensus.relevance import assignments_in_use
 from consensus.scope import Outline
 from consensus.values import Content, Part, plain
 from consensus.versions import current_version
@@ -29,7 +30,7 @@ class Evidence:
 
 
 def evidence_for(viewer: User | None, assignment: Assignment, outline: Outline) -> Evidence | None:
-    source = assignment.study.assignments.filter(key=assignment.instrument.reads).first()
+    source = assignments_in_use(assignment.study).filter(key=assignment.instrument.reads).first()
     if source is None:
         return None
     form = current_version(assignment.study.review, source.key).form

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from consensus.definition import Form, Item, Section
 from consensus.frame import holds
 from consensus.values import BLANK, STUDY, Cells, Part, RowId, Source, Value, display, rows_of
+from studies.kinds import OF_MODELS
 from studies.models import Evaluation
 
 
@@ -62,8 +63,8 @@ def row_label(form: Form, section: Section, cells: Cells) -> str:
 
 
 def evaluation_names(evaluations: Collection[Evaluation]) -> dict[int, str]:
-    """Short names for a study's evaluations. The model is named only where there are several."""
-    is_one_model = len({each.model_id for each in evaluations}) == 1
+    """Short names for a study's evaluations. The model is named only where there are several, and a test always."""
+    is_one_model = len({each.model_id for each in evaluations}) == 1 and all(e.kind in OF_MODELS for e in evaluations)
     return {STUDY: "The study"} | {
         each.pk: (each.kind.capitalize() + (f" ({each.cohort})" if each.cohort else "")) if is_one_model else str(each)
         for each in evaluations

@@ -8,6 +8,7 @@ from django.db import transaction
 from consensus.assigning import move_on
 from consensus.locking import lock
 from consensus.models import Assignment, Dispute, Round, Row
+from consensus.relevance import assignments_in_use
 from consensus.rounds import cover_outline
 from reviews.history import record
 from reviews.models import Member, User
@@ -57,14 +58,14 @@ class People:
 
 def _open(study: Study, by: Member, *stale: Evaluation) -> People:
     lock(study, *stale)
-    people = People.among(study.assignments.all())
+    people = People.among(assignments_in_use(study))
     if not people.can_outline(by):
         raise Refused("Only a lead, or one of this study's reviewers, can change its outline.")
     return people
 
 
 def _follow_outline(study: Study, by: User) -> None:
-    for assignment in study.assignments.all():
+    for assignment in assignments_in_use(study):
         cover_outline(assignment)
         move_on(assignment, by=by)
 
@@ -92,7 +93,7 @@ def add_evaluations(
     """Add each kind of evaluation for each model, which is one of the review's or the name of one of this study's."""
     _open(study, by)
     found = [outline.model_named(study, each, outside_source) if isinstance(each, str) else each for each in models]
-    entries = [(model, kind, cohort if kind == EvaluationKind.VALIDATION else "") for model in found for kind in kinds]
+    entries = [(model, kind, "" if kind == EvaluationKind.DEVELOPMENT else cohort) for model in found for kind in kinds]
     added = outline.add(study, entries, by=by.user)
     _follow_outline(study, by.user)
     return added
@@ -111,6 +112,8 @@ def change_evaluation(evaluation: Evaluation, change: Dispute.Change, *, by: Mem
     people = _open(study, by, evaluation)
     if bool(evaluation.retired_at) != (change == Dispute.Change.RESTORE):
         raise Refused("The outline has changed since you opened this page, so nothing was done.")
+    if change == Dispute.Change.RECLASSIFY and evaluation.kind == EvaluationKind.ACCURACY:
+        raise Refused("An index test cannot be reclassified. Edit it, or remove it.")
     if evaluation.disputes.filter(state__in=Dispute.UNSETTLED).exists():
         raise Refused("This evaluation is already in dispute. Settle that first.")
     was_ruled = evaluation.disputes.filter(by_third=True).exists()
@@ -131,7 +134,7 @@ def change_evaluation(evaluation: Evaluation, change: Dispute.Change, *, by: Mem
 def settle_dispute(dispute: Dispute, outcome: Dispute.State, *, by: Member, reason: str = "") -> None:
     evaluation, study = dispute.evaluation, dispute.evaluation.study
     lock(study, dispute, evaluation)
-    people = People.among(study.assignments.all())
+    people = People.among(assignments_in_use(study))
     if dispute.state not in Dispute.UNSETTLED or outcome not in people.outcomes(dispute, by):
         raise Refused("That is not yours to do, or the dispute has moved on. Reload the page.")
     is_decider = by.user_id in people.deciders(dispute)

@@ -12,8 +12,10 @@ from consensus.models import Assignment, Dispute, Round, Sheet
 from consensus.modes import Mode
 from consensus.outlining import People
 from consensus.reconciling import signers
+from consensus.relevance import kinds_in_use
 from consensus.versions import instruments_of
 from reviews.models import Member, Review
+from studies.kinds import EvaluationKind
 from studies.models import Evaluation, Study
 
 
@@ -25,6 +27,7 @@ class Stage(IntEnum):
     AWAITING_SIGN_OFF = 4
     REFERRED = 5
     AGREED = 6
+    NOT_NEEDED = 7  # Of one form, for a study whose outline has nothing that it asks about.
 
     @property
     def label(self) -> str:
@@ -36,7 +39,7 @@ class Stage(IntEnum):
 
     @property
     def tag(self) -> str:
-        return "done" if self is Stage.AGREED else "accent" if self >= Stage.IN_PROGRESS else "plain"
+        return "done" if self is Stage.AGREED else "accent" if Stage.IN_PROGRESS <= self < Stage.AGREED else "plain"
 
 
 _STAGES = {
@@ -138,7 +141,7 @@ class StudyProgress:
     @property
     def stages(self) -> set[Stage]:
         """Every stage at which the study has work. It is agreed only once all of it is."""
-        return {form.stage for form in self.forms.values()} - {Stage.AGREED} | {self.stage}
+        return {form.stage for form in self.forms.values()} - {Stage.AGREED, Stage.NOT_NEEDED} | {self.stage}
 
 
 def progress_of(review: Review, studies: Q | None = None) -> list[StudyProgress]:
@@ -153,14 +156,20 @@ def progress_of_study(study: Study) -> StudyProgress:
 
 def _progress(review: Review, chosen: QuerySet[Study]) -> list[StudyProgress]:
     members = {member.user_id: member for member in review.members.select_related("user")}
-    outlined = set(Evaluation.objects.current().filter(study__in=chosen).values_list("study", flat=True))
+    kinds, outlined = kinds_in_use(review), defaultdict[int, set[EvaluationKind]](set)
+    for pk, kind in Evaluation.objects.current().filter(study__in=chosen, kind__in=kinds).values_list("study", "kind"):
+        outlined[pk].add(EvaluationKind(kind))
     forms = {key: each.form for key, each in instruments_of(review).items()}
-    needs_outline = any(form.kinds for form in forms.values())
     found = {
         study.pk: StudyProgress(
             study,
-            {key: FormProgress(form.title) for key, form in forms.items()},
-            study.pk in outlined or not needs_outline,
+            {
+                key: FormProgress(
+                    form.title, stage=Stage.NOT_ASSIGNED if form.is_needed(outlined[study.pk]) else Stage.NOT_NEEDED
+                )
+                for key, form in forms.items()
+            },
+            bool(outlined[study.pk]) or not kinds,
         )
         for study in chosen
     }
@@ -174,7 +183,10 @@ def _progress(review: Review, chosen: QuerySet[Study]) -> list[StudyProgress]:
     for assignment in Assignment.objects.filter(study__in=found, key__in=forms):
         study = found[assignment.study_id]
         form = study.forms[assignment.key]
-        form.assignment, form.rounds = assignment, open_rounds[assignment.pk]
+        form.assignment = assignment
+        if form.stage is Stage.NOT_NEEDED:
+            continue
+        form.rounds = open_rounds[assignment.pk]
         form.stage = min((_stage(*each) for each in form.rounds), default=Stage.AGREED)
         for round_, its_sheets in form.rounds if study.is_outlined or not forms[assignment.key].kinds else []:
             for user, verb, view, pk, urgency in _steps(review, assignment, round_, its_sheets):
@@ -182,13 +194,14 @@ def _progress(review: Review, chosen: QuerySet[Study]) -> list[StudyProgress]:
                 member = members.get(user or 0)
                 form.tasks.append(Task(review.slug, study.study, member, verb, what, view, pk, urgency, assignment.pk))
 
+    outlining = ("List", "the index tests") if kinds == {EvaluationKind.ACCURACY} else ("Outline", "the study")
     disputes = defaultdict(list)
-    for dispute in Dispute.objects.filter(evaluation__study__in=found, state__in=Dispute.UNSETTLED).select_related(
-        "evaluation"
-    ):
+    unsettled = Dispute.objects.filter(evaluation__study__in=found, state__in=Dispute.UNSETTLED)
+    for dispute in unsettled.filter(evaluation__kind__in=kinds).select_related("evaluation"):
         disputes[dispute.evaluation.study_id].append(dispute)
     for pk, study in found.items():
-        steps = [] if study.is_outlined else [(user, "Outline", "the study", 1) for user in study.people.reviewers]
+        awaiting = [form.assignment for key, form in study.forms.items() if form.assignment and forms[key].kinds]
+        steps = [] if study.is_outlined else [(user, *outlining, 1) for user in People.among(awaiting).reviewers]
         for dispute in disputes[pk]:
             steps += [(user, "Settle", "a change to the outline", 3) for user in study.people.deciders(dispute) or [0]]
         for user, verb, what, urgency in dict.fromkeys(steps):

@@ -13,7 +13,7 @@ from consensus.staleness import check_unchanged, evaluation_as_shown
 from reviews.locking import lock as lock_review
 from reviews.models import Member
 from studies import outline
-from studies.kinds import EvaluationKind
+from studies.kinds import OF_MODELS, EvaluationKind
 from studies.models import Evaluation, PredictionModel, Study
 
 
@@ -22,7 +22,7 @@ def outline_one_model(study: Study, kinds: Sequence[EvaluationKind], *, by: Memb
     """Give an unoutlined study one model. False if someone else was first, and outlined it differently."""
     lock_review(study.review)
     lock(study)
-    if present := list(study.evaluations.current()):
+    if present := list(study.evaluations.current().filter(kind__in=OF_MODELS)):
         return [each.kind for each in present] == list(kinds) and len({each.model_id for each in present}) == 1
     add_evaluations(study, by=by, models=[outline.default_name(study)], kinds=kinds)
     return True

@@ -4,7 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -12,7 +13,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from consensus.assigning import assign_all
 from consensus.models import Assignment, Dispute, Round
 from consensus.modes import Mode, Team
+from consensus.relevance import kinds_in_use, studies_needing
 from consensus.spreading import Pair, Spread, draw
+from consensus.versions import instruments_of
 from reviews.locking import lock as lock_review
 from reviews.models import Review, User
 from reviews.refusal import Refused
@@ -39,13 +42,15 @@ class Load:
 
 
 def current_assignments(review: Review) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(study__in=review.studies.included())
+    """Those of forms in use, for the included studies that need them."""
+    needed = (Q(key=key, study__in=studies_needing(review, key)) for key in instruments_of(review))
+    return Assignment.objects.filter(reduce(or_, needed))
 
 
-def is_unfinished() -> Q:
+def is_unfinished(review: Review) -> Q:
     rounds = Round.objects.filter(assignment=OuterRef("pk"), state__in=[Round.State.ANSWERING, *Round.SETTLING])
     disputes = Dispute.objects.filter(evaluation__study=OuterRef("study"), state__in=Dispute.UNSETTLED)
-    return Q(Exists(rounds)) | Q(Exists(disputes))
+    return Q(Exists(rounds)) | Q(Exists(disputes.filter(evaluation__kind__in=kinds_in_use(review))))
 
 
 def loads(review: Review) -> dict[User, Load]:
@@ -53,7 +58,9 @@ def loads(review: Review) -> dict[User, Load]:
     people = {user.pk: user for user in User.objects.filter(memberships__review=review).order_by("name", "pk")}
     found = {user: Load() for user in people.values()}
     seats = (
-        current_assignments(review).annotate(is_open=is_unfinished()).values_list("first", "second", "third", "is_open")
+        current_assignments(review)
+        .annotate(is_open=is_unfinished(review))
+        .values_list("first", "second", "third", "is_open")
     )
     for first, second, third, is_open in seats:
         for pk in filter(None, (first, second, third)):

@@ -28,8 +28,8 @@ def submit(sheet: Sheet, *, by: User) -> None:
     check_editable(sheet, by)
     round_ = sheet.round
     frame, content = frame_of(round_), read(by, sheet)
-    if frame.form.kinds and len(frame.outline) == 1:
-        raise Refused("Outline the study first: it has no evaluation yet.")
+    if frame.form.kinds and set(frame.form.kinds).isdisjoint(frame.outline.values()):
+        raise Refused(f"Outline the study first: it has no evaluation yet that {frame.form.title} asks about.")
     if count := _count_problems(frame, content):
         raise Refused(f"Not submitted: {count} flagged {'answer needs' if count == 1 else 'answers need'} attention.")
     if sheet.kind == Sheet.Kind.CHECK and round_.sheets.standing().filter(submitted_at=None).exclude(pk=sheet.pk):

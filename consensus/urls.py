@@ -9,6 +9,7 @@ urlpatterns = [
     path("studies/<int:pk>/", studies.study, name="study"),
     path("studies/<int:pk>/outline/", outline.add, name="outline"),
     path("studies/<int:pk>/outline/start/", outline.start, name="start_outline"),
+    path("studies/<int:pk>/outline/tests/", outline.add_tests, name="add_tests"),
     path("studies/evaluations/<int:pk>/", outline.edit, name="edit_evaluation"),
     path("studies/evaluations/<int:pk>/change/", outline.change, name="change_evaluation"),
     path("studies/disputes/<int:pk>/", outline.settle, name="settle_dispute"),

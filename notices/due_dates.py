@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import dateformat, timezone
 
 from consensus import progress
-from consensus.instrument import INSTRUMENTS
+from consensus.versions import instruments_of
 from exports.text import counted
 from reviews.history import record
 from reviews.locking import lock
@@ -17,8 +17,9 @@ from screening.progress import StageProgress
 from screening.rules import Stage
 
 
-def stage_titles() -> dict[str, str]:
-    return {each.value: each.label for each in Stage} | {key: each.form.title for key, each in INSTRUMENTS.items()}
+def stage_titles(review: Review) -> dict[str, str]:
+    forms = {key: each.form.title for key, each in instruments_of(review).items()}
+    return {each.value: each.label for each in Stage} | forms
 
 
 def spelled(day: date | None) -> str:
@@ -33,7 +34,7 @@ def due_days(review: Review) -> dict[str, date]:
 def set_due_dates(review: Review, days: Mapping[str, date | None], *, by: User) -> None:
     """None takes a date away. A stage that is not named keeps its own."""
     lock(review)
-    stored, titles = due_days(review), stage_titles()
+    stored, titles = due_days(review), stage_titles(review)
     for stage, day in days.items():
         if day == stored.get(stage):
             continue
@@ -61,11 +62,12 @@ class Deadline:
 
 def deadlines(review: Review, studies: list[progress.StudyProgress], stages: list[StageProgress]) -> list[Deadline]:
     is_met = {each.plan.kind.value: 0 < each.total == each.settled for each in stages}
-    for key in INSTRUMENTS:
-        is_met[key] = {study.forms[key].stage for study in studies if key in study.forms} == {progress.Stage.AGREED}
+    for key in instruments_of(review):
+        reached = [study.forms[key].stage for study in studies if key in study.forms]
+        is_met[key] = bool(reached) and min(reached) >= progress.Stage.AGREED
     days, today = due_days(review), timezone.localdate()
     return [
         Deadline(title, days[key], (days[key] - today).days, is_met[key])
-        for key, title in stage_titles().items()
+        for key, title in stage_titles(review).items()
         if key in days
     ]

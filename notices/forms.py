@@ -4,7 +4,6 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
-from notices.due_dates import stage_titles
 from notices.models import Mailbox
 
 FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(2099, 12, 31)
@@ -21,9 +20,9 @@ class ReadForm(forms.Form):
 
 
 class DueDatesForm(forms.Form):
-    def __init__(self, data: Any = None, *, initial: dict[str, date]) -> None:
+    def __init__(self, data: Any = None, *, initial: dict[str, date], titles: dict[str, str]) -> None:
         super().__init__(data, initial=initial)
-        for key, title in stage_titles().items():
+        for key, title in titles.items():
             self.fields[key] = forms.DateField(
                 label=title,
                 required=False,

@@ -48,7 +48,7 @@ def _of_tasks(review: Review, duties: list[Duty], stored: dict[_Name, Notice]) -
     groups: dict[_Name, list[Duty]] = defaultdict(list)
     for duty in duties:
         groups[duty.member.pk, duty.kind, duty.stage if duty.records else ""].append(duty)
-    now, titles = timezone.now().isoformat(), stage_titles()
+    now, titles = timezone.now().isoformat(), stage_titles(review)
     for name, group in groups.items():
         (member, kind, part), known = name, stored[name].tasks if name in stored else {}
         tasks = {
@@ -62,7 +62,7 @@ def _of_tasks(review: Review, duties: list[Duty], stored: dict[_Name, Notice]) -
 
 
 def _reminders(review: Review, duties: list[Duty]) -> Iterator[Notice]:
-    today, titles = timezone.localdate(), stage_titles()
+    today, titles = timezone.localdate(), stage_titles(review)
     for due in review.due_dates.all():
         if not (at := latest_reminder(due.day, today)):
             continue

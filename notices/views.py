@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from notices.due_dates import due_days, set_due_dates
+from notices.due_dates import due_days, set_due_dates, stage_titles
 from notices.forms import DueDatesForm, PaceForm, ReadForm
 from notices.models import Mailbox, Notice
 from notices.preferences import choose_pace, owner_of, pace_of
@@ -72,7 +72,7 @@ def stop(request: HttpRequest, token: str) -> HttpResponse:
 @for_leads
 @require_http_methods(["GET", "HEAD", "POST"])
 def due_dates(request: ReviewRequest, review: Review) -> HttpResponse:
-    form = DueDatesForm(posted(request), initial=due_days(review))
+    form = DueDatesForm(posted(request), initial=due_days(review), titles=stage_titles(review))
     if not form.is_valid():
         return render(request, "notices/due_dates.html", {"review": review, "form": form})
     set_due_dates(review, form.changes(), by=request.user)

@@ -45,8 +45,11 @@ class Tally:
 
 
 def form_tallies(review: Review, studies: list[StudyProgress]) -> list[tuple[Form, Tally]]:
-    used = instruments_of(review)
-    return [(each.form, Tally.of(study.forms[key].stage for study in studies)) for key, each in used.items()]
+    """Each form, over the studies that need it."""
+    return [
+        (each.form, Tally.of(stage for study in studies if (stage := study.forms[key].stage) is not Stage.NOT_NEEDED))
+        for key, each in instruments_of(review).items()
+    ]
 
 
 def by_work(tasks: list[Task]) -> list[tuple[Work, list[Task]]]:

@@ -69,6 +69,14 @@ def _preparing(review: Review, studies: list[StudyProgress], stages: list[StageP
     has_team = review.workers().count() > 1 or review.invitations.open().exists()
     return [
         Step(
+            "Choose the forms",
+            "Say whether this is a review of prediction models, of test accuracy or of single predictors.",
+            "Choose forms",
+            _link("consensus:choose_forms", review),
+            bool(review.form_keys or review.example) or any(map(_is_assigned, studies)),
+            SETTING_UP,
+        ),
+        Step(
             "Set out the PICOTS",
             "Reviewers judge each study’s applicability against it.",
             "Edit the protocol",

@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from consensus.progress import StudyProgress, progress_of, tasks_for
+from consensus.relevance import kinds_in_use
 from notices.due_dates import deadlines
 from notices.work import Work
 from reviewapp.examples.catalogue import examples_missing
@@ -77,6 +78,7 @@ def overview(request: ReviewRequest, review: Review) -> HttpResponse:
         "is_partners_turn": bool(partners_tasks(studies)),
         "lead_steps": lead_steps(review, studies, stages) if member.is_lead and not review.example else [],
         "studies": len(studies),
+        "has_outlines": bool(kinds_in_use(review)),
         "outlined": sum(study.is_outlined for study in studies),
         "forms": form_tallies(review, studies),
         "kinds": list(Work),

@@ -52,7 +52,7 @@ class EvaluationQuerySet(models.QuerySet["Evaluation"]):
 
 
 class Evaluation(models.Model):
-    """One model in one study: its development, or one external validation."""
+    """One model in one study: its development, or one external validation. Or one index test's accuracy."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="evaluations")
     model = models.ForeignKey(PredictionModel, models.RESTRICT, related_name="evaluations")
@@ -67,7 +67,8 @@ class Evaluation(models.Model):
         ordering = ["kind", "pk"]  # Development first.
 
     def __str__(self) -> str:
-        return f"{self.model}: {self.kind}" + (f" ({self.cohort})" if self.cohort else "")
+        name = str(self.model) if self.kind == EvaluationKind.ACCURACY else f"{self.model}: {self.kind}"
+        return name + (f" ({self.cohort})" if self.cohort else "")
 
 
 class Grouping(models.Model):

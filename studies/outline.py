@@ -63,7 +63,7 @@ def model_named(study: Study, name: str, outside_source: str = "") -> Prediction
                 "Choose it among the review's models, or give this one another name."
             )
     else:
-        ours = models.filter(evaluations__study=study, outside_source="")
+        ours = models.filter(evaluations__study=study, evaluations__kind__in=OF_MODELS, outside_source="")
         found = _named(ours.exclude(evaluations__in=_developments().exclude(study=study)), name)
         if not found and fold(name) == fold(default_name(study)):
             found = _awaited_model(study)
@@ -111,7 +111,11 @@ def _check_fits(evaluation: Evaluation) -> None:
             "An internal validation is part of that development, and needs no evaluation of its own."
         )
     if any(fold(other.cohort) == fold(evaluation.cohort) for other in others.filter(study=evaluation.study)):
-        raise Refused(f"{evaluation.study} already has “{evaluation}”. Name the cohort to tell two validations apart.")
+        is_test = evaluation.kind == EvaluationKind.ACCURACY
+        advice = (
+            "Name the sample to tell the two apart." if is_test else "Name the cohort to tell two validations apart."
+        )
+        raise Refused(f"{evaluation.study} already has “{evaluation}”. {advice}")
 
 
 def add(study: Study, entries: Sequence[tuple[PredictionModel, EvaluationKind, str]], *, by: User) -> list[Evaluation]:

@@ -41,7 +41,7 @@ class ModelField(forms.ChoiceField):
             "Origin not given",
         ]
         groups: dict[str, list[tuple[str, str]]] = {title: [] for title in titles}
-        current = Evaluation.objects.current().filter(study__review=study.review)
+        current = Evaluation.objects.current().filter(study__review=study.review, kind__in=OF_MODELS)
         in_use = set(current.values_list("model", flat=True))
         for origin in self.origins.values():
             model, home = origin.model, origin.study
@@ -117,7 +117,7 @@ class OutlineForm(forms.Form):
 
     def clean_names(self) -> list[str]:
         if names := split_names(self.cleaned_data["names"]):
-            return _within(names, NAME_LENGTH)
+            return within(names, NAME_LENGTH)
         raise forms.ValidationError(self.fields["names"].error_messages["required"])
 
     def clean_source(self) -> str:
@@ -125,7 +125,7 @@ class OutlineForm(forms.Form):
 
     def clean_cohorts(self) -> list[str]:
         lines = [tidy(without_marker(line)) for line in self.cleaned_data["cohorts"].splitlines()]
-        return _within(list({fold(line): line for line in lines if line}.values()), COHORT_LENGTH) or [""]
+        return within(list({fold(line): line for line in lines if line}.values()), COHORT_LENGTH) or [""]
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -138,7 +138,7 @@ class OutlineForm(forms.Form):
             raise forms.ValidationError(f"That is {count} evaluations. A study can have {MAX_EVALUATIONS} at most.")
 
 
-def _within(names: list[str], length: int) -> list[str]:
+def within(names: list[str], length: int) -> list[str]:
     if long := next((name for name in names if len(name) > length), None):
         raise forms.ValidationError(f"“{long[:40]}…” is over {length} characters. Shorten or split it.")
     return names

@@ -18,7 +18,9 @@ from consensus.instrument import INSTRUMENTS
 from consensus.models import Assignment
 from consensus.modes import Mode
 from consensus.progress import progress_of_study
+from consensus.relevance import studies_needing
 from consensus.versions import instruments_of
+from consensus.views.finding import find_assignment
 from reviews.access import ReviewRequest, for_leads
 from reviews.models import Review, User
 from reviews.posting import posted
@@ -92,7 +94,8 @@ def assign(request: ReviewRequest, review: Review) -> HttpResponse:
     taken = set(Assignment.objects.filter(study__review=review).values_list("study", "key"))
     studies = [study] if study else review.studies.included()
     used = instruments_of(review)
-    free = {each: keys for each in studies if (keys := [key for key in used if (each.pk, key) not in taken])}
+    lacking = {(pk, key) for key in used for pk in studies_needing(review, key).values_list("pk", flat=True)} - taken
+    free = {each: keys for each in studies if (keys := [key for key in used if (each.pk, key) in lacking])}
     keys = [key for key in used if any(key in its_keys for its_keys in free.values())]
     form = AssignForm(posted(request), review=review, studies=list(free), keys=keys)
     if free and form.is_valid():
@@ -131,7 +134,7 @@ def _forecast(request: ReviewRequest, assignment: Assignment) -> dict[str, Any]:
 
 @for_leads
 def reassign(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
-    assignment = get_object_or_404(Assignment, study__review=review, pk=pk)
+    assignment = find_assignment(review, pk)
     if request.htmx:
         return render(request, "consensus/_forecast.html", _forecast(request, assignment))
     form = ReassignForm(posted(request), assignment=assignment)

@@ -4,10 +4,9 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.text import get_text_list
 from django.views.decorators.http import require_http_methods
 
-from consensus.choosing import choose_forms
+from consensus.choosing import choose_forms, titles_of
 from consensus.instrument import INSTRUMENTS
 from consensus.models import Assignment
 from consensus.versions import instruments_of
@@ -16,6 +15,12 @@ from reviews.models import Review
 from reviews.refusal import Refused
 from studies.kinds import EvaluationKind
 
+_STARTS = {
+    "Prediction models": ("charms", "probast"),
+    "Prediction models, with PROBAST+AI": ("charms", "probast_ai"),
+    "Test accuracy": ("accuracy", "quadas2"),
+    "Predictor findings": ("findings",),
+}
 _GROUPS = ("Prediction models", "Test accuracy", "The study as a whole")
 
 
@@ -28,14 +33,13 @@ def _group(kinds: tuple[EvaluationKind, ...]) -> str:
 def choose(request: ReviewRequest, review: Review) -> HttpResponse:
     ticked, problem = list(instruments_of(review)), ""
     if request.method == "POST":
-        ticked = request.POST.getlist("forms")
+        ticked = " ".join(request.POST.getlist("forms")).split()
         try:
             choose_forms(review, ticked, by=request.user, seen=request.POST.getlist("seen") or None)
         except Refused as refusal:
             problem = str(refusal)
         else:
-            titles = [each.form.title for each in instruments_of(review).values()]
-            messages.success(request, f"This review uses {get_text_list([*titles], 'and')}.")
+            messages.success(request, f"This review uses {titles_of(review.form_keys)}.")
             return redirect(review)
     assigned = dict(Assignment.objects.filter(study__review=review).values_list("key").annotate(Count("pk")))
     groups = {
@@ -43,4 +47,6 @@ def choose(request: ReviewRequest, review: Review) -> HttpResponse:
         for title in _GROUPS
     }
     context = {"groups": groups, "ticked": ticked, "in_use": list(instruments_of(review)), "problem": problem}
-    return render(request, "consensus/choose_forms.html", {"review": review, **context})
+    is_new = not (review.form_keys or assigned)
+    starts = [(title, " ".join(keys), titles_of(keys)) for title, keys in _STARTS.items() if is_new]
+    return render(request, "consensus/choose_forms.html", {"review": review, "starts": starts, **context})

@@ -7,15 +7,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from consensus import outlining, proposing
+from consensus import index_tests, outlining, proposing
+from consensus.forms.index_tests import TestForm, TestsForm
 from consensus.forms.outline import ChangeForm, EvaluationForm, OutlineForm, SettleForm, StartForm, Work
 from consensus.models import Dispute
 from consensus.progress import progress_of_study, tasks_for
+from consensus.relevance import assignments_in_use, kinds_in_use
 from consensus.views.studies import study_page
 from reviews.access import ReviewRequest, for_workers
 from reviews.models import Member, Review
 from reviews.posting import posted
 from reviews.refusal import Refused
+from studies.kinds import EvaluationKind
 from studies.models import Evaluation, Study
 
 _DONE = {
@@ -31,15 +34,18 @@ _SETTLED = {
 }
 
 
-def _ours(request: ReviewRequest, study: Study) -> Study:
-    if not outlining.People.among(study.assignments.all()).can_outline(request.member):
+def _ours(request: ReviewRequest, study: Study, kind: str = EvaluationKind.DEVELOPMENT) -> Study:
+    if not outlining.People.among(assignments_in_use(study)).can_outline(request.member):
         raise PermissionDenied("Only a lead, or one of this study's reviewers, can change its outline.")
+    if kind not in kinds_in_use(study.review):
+        what = "index tests" if kind == EvaluationKind.ACCURACY else "prediction models"
+        raise Refused(f"None of this review's forms is about {what}. A lead can choose one that is.")
     return study
 
 
 def _evaluation(request: ReviewRequest, review: Review, pk: int) -> Evaluation:
     evaluation = get_object_or_404(Evaluation.objects.select_related("model", "study"), study__review=review, pk=pk)
-    _ours(request, evaluation.study)
+    _ours(request, evaluation.study, evaluation.kind)
     return evaluation
 
 
@@ -54,8 +60,31 @@ def start(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     if not proposing.outline_one_model(study, form.kinds(), by=request.member):
         messages.warning(request, "Someone outlined this study just before you, and differently. Look over it below.")
         return redirect(study)
+    return _to_first_sheet(request, study)
+
+
+def _to_first_sheet(request: ReviewRequest, study: Study) -> HttpResponse:
     sheets = [task for task in tasks_for(request.member, [progress_of_study(study)]) if task.view == "sheet"]
     return redirect(sheets[0].url if sheets else study)
+
+
+@for_workers
+def add_tests(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
+    study = _ours(request, get_object_or_404(review.studies, pk=pk), EvaluationKind.ACCURACY)
+    present = list(study.evaluations.current().filter(kind=EvaluationKind.ACCURACY).select_related("model"))
+    form = TestsForm(posted(request), study=study)
+    if form.is_valid():
+        try:
+            added = index_tests.add_tests(
+                study, by=request.member, names=form.chosen(), sample=form.cleaned_data["sample"]
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            done = f"Added {len(added)} index test{pluralize(added)}." if added else f"{study} has those already."
+            messages.success(request, done)
+            return redirect(study) if present else _to_first_sheet(request, study)
+    return render(request, "consensus/index_tests.html", {"study": study, "form": form, "present": present})
 
 
 def _add(study: Study, form: OutlineForm, by: Member) -> list[Evaluation]:
@@ -88,10 +117,12 @@ def add(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
 def edit(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     evaluation = _evaluation(request, review, pk)
     context = {"study": evaluation.study, "title": str(evaluation)}
-    form = EvaluationForm(posted(request), evaluation=evaluation)
+    is_test = evaluation.kind == EvaluationKind.ACCURACY
+    form = (TestForm if is_test else EvaluationForm)(posted(request), evaluation=evaluation)
     if form.is_valid():
         try:
-            proposing.edit_evaluation(evaluation, by=request.member, seen=form.cleaned_data["seen"], **form.wanted())
+            change = index_tests.edit_test if is_test else proposing.edit_evaluation
+            change(evaluation, by=request.member, seen=form.cleaned_data["seen"], **form.wanted())
         except Refused as refusal:
             form.refuse(refusal)
         else:

@@ -19,9 +19,11 @@ from consensus.progress import (
     sheet_progress,
     tasks_for,
 )
+from consensus.relevance import kinds_in_use
 from reviews.access import ReviewRequest, for_members
 from reviews.history import events_of
 from reviews.models import Member, Review
+from studies.kinds import OF_MODELS, EvaluationKind
 from studies.models import Study
 from studies.names import fold
 from studies.outline import origins
@@ -107,6 +109,10 @@ class _FormView:
         return [each for each in self.rounds if each not in self.open]
 
     @property
+    def is_needed(self) -> bool:
+        return self.progress.stage is not Stage.NOT_NEEDED
+
+    @property
     def has_agreed(self) -> bool:
         return any(each.round.state == Round.State.AGREED for each in self.rounds)
 
@@ -134,6 +140,7 @@ def _forms(progress: StudyProgress, viewer: Member) -> list[_FormView]:
 def _disputes(progress: StudyProgress, viewer: Member) -> list[dict[str, Any]]:
     names = {each.user_id: str(each.user) for each in viewer.review.members.select_related("user")}
     unsettled = Dispute.objects.filter(evaluation__study=progress.study, state__in=Dispute.UNSETTLED)
+    unsettled = unsettled.filter(evaluation__kind__in=kinds_in_use(viewer.review))
     return [
         {
             "dispute": dispute,
@@ -147,11 +154,15 @@ def _disputes(progress: StudyProgress, viewer: Member) -> list[dict[str, Any]]:
 def study_page(request: ReviewRequest, study: Study, **extra: Any) -> HttpResponse:
     member, progress = request.member, progress_of_study(study)
     origin_of, disputes = origins(study.review), _disputes(progress, member)
-    evaluations = [(each, origin_of[each.model_id]) for each in study.evaluations.select_related("model")]
+    kinds = kinds_in_use(study.review)
+    outline = study.evaluations.filter(kind__in=kinds).select_related("model")
+    evaluations = [(each, origin_of[each.model_id]) for each in outline]
     context = {
         "review": study.review,
         "study": study,
         "progress": progress,
+        "has_models": not kinds.isdisjoint(OF_MODELS),
+        "has_tests": EvaluationKind.ACCURACY in kinds,
         "tasks": _own_tasks(member, progress),
         "stuck": _stuck(progress),
         "has_unassigned": Stage.NOT_ASSIGNED in progress.stages,

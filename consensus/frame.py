@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from consensus.definition import Form, Item, Section
 from consensus.equality import row_identity
@@ -78,6 +79,10 @@ class Frame:
     is_correction: bool = False
     carried: Scope = field(default_factory=Scope)  # Agreed columns, in the scope only because their table is.
 
+    @cached_property
+    def _rules(self) -> Instrument:
+        return self.instrument.for_form(self.form)
+
     @property
     def evaluations(self) -> list[int]:
         return [evaluation for evaluation in self.outline if self.scope[evaluation]]
@@ -101,7 +106,7 @@ class Frame:
                         yield Field(row, item, item.key in cells)
 
     def remarks(self, evaluation: int, part: Part) -> list[Remark]:
-        return list(self.instrument.derive(self.whole(evaluation, part), self.outline[evaluation]))
+        return list(self._rules.derive(self.whole(evaluation, part), self.outline[evaluation]))
 
     def flags(self, evaluation: int, part: Part) -> list[tuple[Problem, bool]]:
         """Each problem that these answers have, and whether a note excuses it."""
@@ -125,7 +130,8 @@ class Frame:
     def _problems(self, evaluation: int, part: Part) -> Iterator[Problem]:
         kind = self.outline[evaluation]
         answers = asked(self.form, kind, part)
-        yield from (problem for problem in self.instrument.check(answers, kind) if problem.item in self.form.items)
+        in_use = self.form.in_use.items
+        yield from (problem for problem in self._rules.check(answers, kind) if problem.item in in_use)
         cells = plain(answers)
         for item in map(self.form.items.__getitem__, cells):
             if item.rests_on and is_outdated(item, cells):

@@ -49,6 +49,11 @@ class Instrument:
     facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Section → the other form's items or tables.
     summary: str = ""  # What it is for, in a sentence, for a lead who is choosing.
     is_usual: bool = False  # A review uses it until a lead chooses.
+    tailor: Callable[[Form], "Instrument"] | None = None  # For rules that depend on which items a review's form has.
+
+    def for_form(self, form: Form) -> "Instrument":
+        """With the `check` and `derive` that suit a review's own version of the form."""
+        return self.tailor(form) if self.tailor else self
 
 
 INSTRUMENTS: dict[str, Instrument] = {}

@@ -1,18 +1,35 @@
+from functools import partial
+
 from django.apps import AppConfig
 
+from consensus.definition import Form
 from consensus.instrument import Instrument, register
-from probast.definition import PROBAST
-from probast.hints import FACTS, hints
-from probast.probast_ai import PROBAST_AI
-from probast.quadas2 import QUADAS2
+from extraction.charms import CHARMS
+from probast.appraisal import Appraisal
+from probast.hints import FACTS, HINTED, hints
 from probast.rules import check, derive
+from probast.tools import TOOLS, USUAL
+
+
+def _instrument(form: Form) -> Instrument:
+    appraisal = Appraisal(form)
+    return Instrument(
+        form,
+        "Appraise",
+        partial(check, appraisal),
+        partial(derive, appraisal),
+        CHARMS.key if form.key in HINTED else "",
+        partial(hints, form),
+        FACTS,
+        appraisal.tool.summary,
+        is_usual=appraisal.tool is USUAL,
+        tailor=_instrument,
+    )
 
 
 class ProbastConfig(AppConfig):
     name = "probast"
 
     def ready(self) -> None:
-        summary = "Risk of bias and applicability of each model's development and validations."
-        register(Instrument(PROBAST, "Appraise", check, derive, "charms", hints, FACTS, summary, is_usual=True))
-        register(Instrument(PROBAST_AI, "Appraise", summary="Quality of development, and risk of bias in evaluation."))
-        register(Instrument(QUADAS2, "Appraise", summary="Risk of bias and applicability of test accuracy studies."))
+        for tool in TOOLS.values():
+            register(_instrument(tool.form))

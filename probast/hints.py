@@ -4,14 +4,17 @@ An agreed rating is flagged when its hint's text changes. So a text holds the fa
 does not depend on the order of rows or options, or on how a number was printed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
+from consensus.definition import Form
 from consensus.instrument import Remark
 from consensus.values import BLANK, Part, RowId, State
 from extraction.charms import CHARMS
 from extraction.facts import Facts
 from extraction.measures import Aspect
-from probast.definition import Signal
+from probast.definition import PROBAST, Signal
+from probast.probast_ai import PERFORMANCE, PROBAST_AI, STAGES
 from studies.kinds import EvaluationKind
 
 ENOUGH_EPP = 20
@@ -33,27 +36,25 @@ FACTS = {
            "performance", "final_predictors", "presentation"),
     "overall": ("samples", "internal_validation", "external_validation"),
 }  # fmt: skip
+FACTS["d4_development"] = FACTS["d4"]
 
 Hint = tuple[str, Signal | None]  # The evidence, and where it points if that is not a matter of judgement.
 
 
-def hints(part: Part, kind: EvaluationKind | None) -> Iterator[Remark]:
+def hints(form: Form, part: Part, kind: EvaluationKind | None) -> Iterator[Remark]:
+    """`part` holds the extraction's answers."""
     if kind is None:
         return
     facts = Facts(part)
-    is_development = kind is EvaluationKind.DEVELOPMENT
-    found = {
-        "q4_1": _development_size(facts) if is_development else _validation_size(facts),
-        "q4_4": _missing_data(facts),
-        "q4_5": _selection(facts) if is_development else None,
-        "q4_7": _performance(facts),
-        "q4_8": _overfitting(facts) if is_development else None,
-    }
-    for key, hint in found.items():
-        if hint:
+    for key, finder in HINTED.get(form.key, {}).items():
+        if key in form.keys_for[kind] and (hint := finder(facts, kind)):
             evidence, signal = hint
             text = f"{evidence} That points to {signal.label}." if signal else evidence
-            yield Remark(RowId("d4"), key, text, signal.value if signal else "")
+            yield Remark(RowId(form.section_of[key].key), key, text, signal.value if signal else "")
+
+
+def _size(facts: Facts, kind: EvaluationKind) -> Hint | None:
+    return _development_size(facts) if kind is EvaluationKind.DEVELOPMENT else _external_size(facts, kind)
 
 
 def _development_size(facts: Facts) -> Hint | None:
@@ -70,8 +71,8 @@ def _development_size(facts: Facts) -> Hint | None:
     return f"{evidence} is {ENOUGH_EPP} or more.", Signal.YES
 
 
-def _validation_size(facts: Facts) -> Hint | None:
-    sample = facts.sample("external") or facts.sample("combined")
+def _external_size(facts: Facts, kind: EvaluationKind) -> Hint | None:
+    sample = facts.sample("external") or (facts.sample("combined") if kind is EvaluationKind.VALIDATION else None)
     if facts.outcome_type == "continuous" or sample is None or sample.events is None:
         return None
     evidence = f"Events in the {sample.role} sample: {sample.events}"
@@ -83,17 +84,17 @@ def _validation_size(facts: Facts) -> Hint | None:
     return f"{evidence}, which is {ENOUGH_EVENTS} or more.", Signal.YES
 
 
-def _missing_data(facts: Facts) -> Hint | None:
+def _missing_data(facts: Facts, kind: EvaluationKind) -> Hint | None:
     return _from_choices(facts, "missing_handling", {"none_missing", "multiple_imputation"}, {"complete_case"})
 
 
-def _selection(facts: Facts) -> Hint | None:
+def _selection(facts: Facts, kind: EvaluationKind) -> Hint | None:
     hint = _from_choices(facts, "selection_before", {"none", "prior_knowledge"}, set())
     # Whatever else was done does not make up for it.
     return (hint[0], Signal.NO) if hint and "univariable" in facts.codes("selection_before") else hint
 
 
-def _overfitting(facts: Facts) -> Hint | None:
+def _overfitting(facts: Facts, kind: EvaluationKind) -> Hint | None:
     resampling = {"bootstrap", "cross_validation"}
     hint = _from_choices(facts, "internal_validation", set(), {"none", "random_split"})
     if hint and resampling.intersection(facts.codes("internal_validation")):
@@ -118,13 +119,27 @@ def _from_choices(facts: Facts, key: str, sound: set[str], flawed: set[str]) -> 
     return f"{subject}: {', '.join(labels)}.", signal
 
 
-def _performance(facts: Facts) -> Hint | None:
+def _stages(facts: Facts, kind: EvaluationKind) -> Hint | None:
+    found = [stage for stage in STAGES if any(result.stage == stage for result in facts.performance)]
+    return (f"Results were extracted for: {', '.join(found)}.", None) if found else None
+
+
+def _validated(facts: Facts, kind: EvaluationKind) -> Hint | None:
+    if kind is EvaluationKind.VALIDATION:
+        return "This is an external validation.", Signal.YES
+    stages = {result.stage for result in facts.performance}
+    if beyond := sorted(stages & {"internal", "external"}):
+        return f"There are {' and '.join(beyond)} results.", Signal.YES
+    return ("Only apparent results were extracted.", Signal.NO) if stages == {"apparent"} else None
+
+
+def _performance(facts: Facts, kind: EvaluationKind, stage: str = "") -> Hint | None:
     aspects = {Aspect.CALIBRATION: "calibration_reported"}
     if facts.outcome_type != "continuous":
         aspects[Aspect.DISCRIMINATION] = "discrimination_reported"
     evidence, is_flawed, assessed = [], False, 0
     for aspect, key in aspects.items():
-        measures = {result.measure for result in facts.measures_of(aspect)}
+        measures = {result.measure for result in facts.measures_of(aspect) if stage in ("", result.stage)}
         if measures:
             is_only_test = {measure.code for measure in measures} == {"hosmer_lemeshow"}
             labels = ", ".join(sorted(measure.label for measure in measures))
@@ -141,3 +156,18 @@ def _performance(facts: Facts) -> Hint | None:
 
 def _is_not_reported(facts: Facts, key: str) -> bool:
     return facts.answers.get(key, BLANK).state is State.NOT_REPORTED
+
+
+# For each form that reads CHARMS, the questions that get a hint.
+HINTED: dict[str, dict[str, Callable[[Facts, EvaluationKind], Hint | None]]] = {
+    PROBAST.key: {"q4_1": _size, "q4_4": _missing_data, "q4_5": _selection, "q4_7": _performance, "q4_8": _overfitting},
+    PROBAST_AI.key: {
+        "q4_1_development": _size,
+        "q4_3_development": _missing_data,
+        PERFORMANCE.key: _stages,
+        "q4_1": _validated,
+        "q4_2_external": _external_size,
+        **{f"q4_3_{stage}": _missing_data for stage in STAGES},
+        **{f"q4_7_{stage}": partial(_performance, stage=stage) for stage in STAGES},
+    },
+}

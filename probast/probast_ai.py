@@ -21,7 +21,7 @@ PERFORMANCE = Item(
     Kind.CHOICES,
     "Apparent: measured in the data that the model was fitted to. Internal: by resampling, or in a random split. "
     "External: in data from another time or place; a validation has only this kind. Questions follow for each kind "
-    "that you choose. With none, the evaluation part does not apply, and the tables give no risk of bias.",
+    "that you choose. With none, this domain is not judged, and there is no overall risk of bias.",
     options=(*(Option(stage, stage.capitalize()) for stage in STAGES), Option(NO_PERFORMANCE, "None")),
     takes_states=False,
     terms=("apparent", "bootstrap", "cross-validation", "test set", "external validation"),

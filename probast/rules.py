@@ -1,57 +1,92 @@
 """What a reviewer is told while appraising: suggestions, derived ratings, and the reasons that are still owed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from consensus.definition import Item, Section
 from consensus.instrument import Problem, Remark
-from consensus.values import BLANK, Part, RowId, Value, plain
-from probast.definition import DOMAINS, OVERALL, Rating, rationale_of
-from probast.ratings import OVERRIDES, overall, rating_of, signals, suggestion
+from consensus.values import BLANK, Part, RowId, plain
+from probast.appraisal import Answers, Appraisal
+from probast.definition import OVERALL, Rating, rationale_of
+from probast.probast_ai import NO_PERFORMANCE, PERFORMANCE
+from probast.ratings import rating_of
+from probast.signals import POINTS_TO, meaning_of
 from studies.kinds import EvaluationKind
 
-CONSIDER_HIGH = (
-    "If this model has no external validation, consider overriding to High, unless it was developed on a very large "
-    "data set and internally validated."
-)
 
-
-def derive(part: Part, kind: EvaluationKind | None) -> Iterator[Remark]:
+def derive(appraisal: Appraisal, part: Part, kind: EvaluationKind | None) -> Iterator[Remark]:
     if kind is None:
         return
-    cells = plain(part)
-    for domain in DOMAINS:
-        if suggested := suggestion(domain, cells, kind):
-            numbers = ", ".join(number for number, each in signals(domain, cells, kind).items() if each is suggested)
-            evidence = {
-                Rating.LOW: "every answer is Yes or Probably yes",
-                Rating.HIGH: f"No or Probably no for {numbers}",
-                Rating.UNCLEAR: f"No information for {numbers}",
-            }
-            text = f"The answers suggest {suggested.label}: {evidence[suggested]}."
-            yield Remark(RowId(domain.key), f"{domain.key}_rob", text, suggested.value)
+    cells, tool = plain(part), appraisal.tool
+    for domain, item, suggested in _suggestions(appraisal, kind, cells):
+        text = f"The answers suggest {suggested.label}: {_evidence(appraisal, domain, suggested, kind, cells)}."
+        yield Remark(RowId(domain.key), item.key, text, suggested.value)
     # These point to no option: choosing one would be an override.
-    for item in OVERRIDES:
-        derived = overall(item, cells).derived
-        text = f"From the domains: {derived.label}." if derived else "Derived once the domains are judged."
+    for aspect, item in appraisal.overrides.items():
+        if not appraisal.is_asked(item, kind, cells):
+            continue
+        found = appraisal.overall(aspect, kind, cells)
+        if found is None:
+            yield Remark(RowId(OVERALL.key), item.key, "Not applicable to this evaluation.")
+            continue
+        text = f"From the domains: {found.derived.label}." if found.derived else "Derived once the domains are judged."
         yield Remark(RowId(OVERALL.key), item.key, text)
-        if item.key == "overall_rob" and derived is Rating.LOW and kind is EvaluationKind.DEVELOPMENT:
-            yield Remark(RowId(OVERALL.key), item.key, CONSIDER_HIGH)
+        if tool.if_all_low and (aspect, found.derived, kind) == (tool.bias, Rating.LOW, EvaluationKind.DEVELOPMENT):
+            yield Remark(RowId(OVERALL.key), item.key, tool.if_all_low)
 
 
-def check(part: Part, kind: EvaluationKind | None) -> Iterator[Problem]:
+def check(appraisal: Appraisal, part: Part, kind: EvaluationKind | None) -> Iterator[Problem]:
     if kind is None:
         return
     cells = plain(part)
-    for domain in DOMAINS:
-        key = f"{domain.key}_rob"
-        judged, suggested = rating_of(key, cells), suggestion(domain, cells, kind)
-        if judged and suggested and judged is not suggested and not _is_explained(key, cells):
-            message = f"The answers suggest {suggested.label}. Say why the risk of bias is {judged.label}."
-            yield Problem(RowId(domain.key), rationale_of(key), message, excusable=False)
-    for item in OVERRIDES:
-        if rating_of(item.key, cells) and not _is_explained(item.key, cells):
+    subjects = {item.key: aspect.subject for aspect, items in appraisal.rated.items() for item in items}
+    for domain, item, suggested in _suggestions(appraisal, kind, cells):
+        if (judged := rating_of(item.key, cells)) and judged is not suggested:
+            message = f"The answers suggest {suggested.label}. Say why the {subjects[item.key]} is {judged.label}."
+            yield from _unexplained(appraisal, domain.key, item, message, kind, cells)
+    for item in appraisal.overrides.values():
+        if rating_of(item.key, cells):
             message = "Give a reason for the override, or clear it to use the derived rating."
-            yield Problem(RowId(OVERALL.key), rationale_of(item.key), message, excusable=False)
+            yield from _unexplained(appraisal, OVERALL.key, item, message, kind, cells)
+    if message := _contradiction(set(cells.get(PERFORMANCE.key, BLANK).codes), kind):
+        yield Problem(RowId(appraisal.form.section_of[PERFORMANCE.key].key), PERFORMANCE.key, message, excusable=False)
 
 
-def _is_explained(judgement: str, cells: Mapping[str, Value]) -> bool:
-    return bool(cells.get(rationale_of(judgement), BLANK).text.strip())
+def _suggestions(appraisal: Appraisal, kind: EvaluationKind, cells: Answers) -> Iterator[tuple[Section, Item, Rating]]:
+    for item in appraisal.informed:
+        domain = appraisal.form.section_of[item.key]
+        if appraisal.is_asked(item, kind, cells) and (suggested := appraisal.suggestion(domain, kind, cells)):
+            yield domain, item, suggested
+
+
+def _evidence(appraisal: Appraisal, domain: Section, suggested: Rating, kind: EvaluationKind, cells: Answers) -> str:
+    behind = [item for item, rating in appraisal.signals(domain, kind, cells) if rating is suggested]
+    labels = {each.label for item in behind for each in item.options if POINTS_TO.get(meaning_of(each)) is suggested}
+    labels |= {cells[item.key].state.label for item in behind if not cells[item.key].given}
+    answers = " or ".join(sorted(labels, key=lambda label: (len(label), label)))
+    if suggested is Rating.LOW:
+        has_others = any(item.key in cells and item not in behind for item in appraisal.questions[domain.key])
+        return f"every answer{' that applies' if has_others else ''} is {answers}"
+    return f"{answers} for {', '.join(_cited(item, domain) for item in behind)}"
+
+
+def _cited(question: Item, domain: Section) -> str:
+    if not question.number:
+        return f"“{question.label}”"
+    if question.when and sum(item.number == question.number for item in domain.items) > 1:
+        return f"{question.number} ({', '.join(question.when.codes)})"
+    return question.number
+
+
+def _unexplained(
+    appraisal: Appraisal, section: str, judgement: Item, message: str, kind: EvaluationKind, cells: Answers
+) -> Iterator[Problem]:
+    """No reason is owed where the team's form has no place for one."""
+    key = rationale_of(judgement.key)
+    if key in appraisal.form.keys_for[kind] and not cells.get(key, BLANK).text.strip():
+        yield Problem(RowId(section), key, message, excusable=False)
+
+
+def _contradiction(stages: set[str], kind: EvaluationKind) -> str:
+    if kind is EvaluationKind.VALIDATION and stages - {"external"}:
+        return "A validation reports external performance. Choose External alone, or correct the study's outline."
+    return "Choose None alone, or leave it out." if NO_PERFORMANCE in stages and len(stages) > 1 else ""

@@ -51,7 +51,7 @@ def agreed(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
                 "evaluation": each,
                 "part": part,
                 "blocks": blocks(form, part.values, form.keys_for[kind] - part.waiting),
-                "remarks": list(assignment.instrument.derive(part.values, kind)),
+                "remarks": list(assignment.instrument.for_form(form).derive(part.values, kind)),
             }
             for each, (kind, part) in parts.items()
             if each in (STUDY, evaluation)

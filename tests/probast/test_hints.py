@@ -6,13 +6,14 @@ from consensus.values import State, Value
 from extraction.charms import CHARMS
 from probast.definition import PROBAST
 from probast.hints import FACTS, hints
+from probast.probast_ai import PROBAST_AI
 from tests.writeup.agreed import DEV, VAL, values
 
 NOT_REPORTED = Value(State.NOT_REPORTED)
 
 
 def hinted(*rows, kind=DEV, **answers):
-    return {hint.item: hint for hint in hints(values(CHARMS, *rows, **answers), kind)}
+    return {hint.item: hint for hint in hints(PROBAST, values(CHARMS, *rows, **answers), kind)}
 
 
 def sample(events, participants=5000, role="development"):
@@ -21,7 +22,7 @@ def sample(events, participants=5000, role="development"):
 
 def test_every_fact_beside_a_domain_is_a_charms_item_or_table():
     tables = {section.key for section in CHARMS.sections if section.repeats}
-    assert FACTS.keys() == PROBAST.section.keys()
+    assert FACTS.keys() == {*PROBAST.section, *PROBAST_AI.section}
     assert {key for keys in FACTS.values() for key in keys} <= CHARMS.items.keys() | tables
 
 

@@ -1,5 +1,6 @@
 import csv
 from collections import defaultdict
+from functools import partial
 
 import pytest
 from hypothesis import given as for_all
@@ -8,11 +9,15 @@ from msgspec.structs import replace
 
 from consensus.definition import form_from_json
 from consensus.values import RowId, basis_for, given, plain
+from probast import rules
+from probast.appraisal import Appraisal
 from probast.definition import DOMAINS, PROBAST, Rating, Signal
-from probast.ratings import OVERRIDES, overall, suggestion
-from probast.rules import CONSIDER_HIGH, check, derive
+from probast.ratings import OVERRIDES, overall
+from probast.tools import CONSIDER_HIGH
 from tests.writeup.agreed import ALL_LOW, DEV, VAL, values
 
+APPRAISAL = Appraisal(PROBAST)
+check, derive = partial(rules.check, APPRAISAL), partial(rules.derive, APPRAISAL)
 RISK, CONCERN = OVERRIDES
 kinds = st.sampled_from([DEV, VAL])
 QUESTIONS = [key for key, item in PROBAST.items.items() if item.number]
@@ -55,7 +60,7 @@ def test_a_suggestion_follows_from_the_questions_that_are_asked(answers, kind):
             expected = None
         else:
             expected = Rating.UNCLEAR if "no_information" in asked else Rating.LOW
-        assert suggestion(domain, cells, kind) is expected
+        assert APPRAISAL.suggestion(domain, kind, cells) is expected
 
 
 @for_all(answers, judgements, kinds)

@@ -48,7 +48,7 @@ def flags(instrument: Instrument, form: Form, kind: EvaluationKind | None, writt
 
 
 def differences(form: Form, agreed: Content, content: Content) -> Content:
-    """The answers that are not the agreed ones, each in the agreed row with its key. A gap in a file is no difference."""
+    """The answers that are not the agreed ones, each in the agreed row with its key. A gap in the file is none."""
     found: Content = {}
     for evaluation, part in content.items():
         before = agreed.get(evaluation, {})

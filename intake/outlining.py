@@ -12,7 +12,7 @@ from consensus.values import STUDY
 from intake.matching import Ambiguous, match_studies
 from intake.parcel import Parcel, ParcelEvaluation, ParcelStudy
 from intake.report import StudyLine
-from references.citations import Citation, read_citation
+from references.citations import Citation, read_citation, split_doi
 from references.models import Report
 from reviews.history import record
 from reviews.models import Review, User
@@ -51,7 +51,9 @@ def place(review: Review, parcel: Parcel, *, by: User, warnings: list[str]) -> l
     """The caller holds the review's lock. The studies that it had are locked here."""
     written = _distinct(parcel.studies)
     known = {study.label: study for study in review.studies.select_for_update(no_key=True).prefetch_related("reports")}
-    cited = {each.label: [_citation(text) for text in each.citations if tidy(text)] for each in written}
+    cited = {
+        each.label: [_citation(text, parcel.is_exact) for text in each.citations if tidy(text)] for each in written
+    }
     try:
         labels = match_studies(
             {label: [each.doi.lower() for each in found if each.doi] for label, found in cited.items()},
@@ -105,8 +107,12 @@ def _check_length(what: str, text: str, limit: int) -> None:
         raise Refused(f"The {what} “{text[:60]}…” has more than {limit} characters. Shorten it in the file.")
 
 
-def _citation(text: str) -> Citation:
-    return read_citation(tidy(text))
+def _citation(text: str, is_exact: bool) -> Citation:
+    citation = read_citation(tidy(text))
+    if is_exact and str(Report(**asdict(citation))) != text:
+        doi, rest = split_doi(text)
+        return Citation(title=rest, doi=doi)
+    return citation
 
 
 def _add_reports(review: Review, cited: dict[Study, list[Citation]], warnings: list[str]) -> None:

@@ -29,6 +29,7 @@ class Parcel(Struct, kw_only=True):
     studies: list[ParcelStudy] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # Whole sentences, shown with the report.
     name: str = ""  # The file's, for the history.
+    is_exact: bool = False  # Concord wrote the file: citations stay as worded, and a form can be agreed yet empty.
     definitions: list[Form] = field(default_factory=list)  # The forms that were answered, if the file describes them.
 
     @property

@@ -60,7 +60,7 @@ def store(review: Review, parcel: Parcel, *, by: User, reviewer: User | None = N
         assignments = {each.study_id: each for each in assigned.prefetch_related("rounds")}
         deliveries, lines = [], []
         for one, line in zip(placed, report.studies, strict=True):
-            if content := _content(version.form, one, line):
+            if content := _content(version.form, one, line, keeps_empty=parcel.is_exact):
                 outline = one.outline
                 covered = {each: kind for each, kind in outline.items() if each in content or each == STUDY}
                 scope = Scope.everything(version.form, covered)
@@ -118,7 +118,7 @@ def _take_up_forms(review: Review, parcel: Parcel, member: Member, warnings: lis
     return [key for key in INSTRUMENTS if key in wanted]
 
 
-def _content(form: Form, one: Placed, line: StudyLine) -> Content:
+def _content(form: Form, one: Placed, line: StudyLine, *, keeps_empty: bool) -> Content:
     """The study's answers to a form by evaluation id. Whatever fails a check is kept, and flagged in `line`."""
     holders = [(STUDY, None, "", one.written.forms)]
     for at, each in enumerate(one.written.evaluations):
@@ -128,7 +128,7 @@ def _content(form: Form, one: Placed, line: StudyLine) -> Content:
         if form.key in forms:
             part = fitted(form, kind, forms[form.key])
             line.flags += [name + flag for flag in flags(INSTRUMENTS[form.key], form, kind, forms[form.key], part)]
-            if part:
+            if part or keeps_empty:
                 content[evaluation] = part
     return content
 

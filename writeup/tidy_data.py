@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
+from typing import cast
 
-from consensus.agreed_types import AgreedReview
+from msgspec import json, structs
+
+from consensus.agreed_types import AgreedEvaluation, AgreedReview
 from consensus.definition import Form, Item, Section
 from consensus.values import Cells, State
 from exports.table import Note, Plain, Table, tidy_table
@@ -22,6 +25,7 @@ NOTE_COLUMNS = (
     "study_id",
     "study",
     "evaluation_id",
+    "form",
     "row_id",
     "variable",
     "note",
@@ -30,7 +34,14 @@ NOTE_COLUMNS = (
     "source",
     "flags",
 )
+MODEL_COLUMNS = {
+    "model_id": "Identifies the prediction model across studies",
+    "model_source": "Where a model from outside the review was published",
+    "validation_cohort": "Tells one study's validations of a model apart",
+}
 CODEBOOK_COLUMNS = ("sheet", "column", "form", "section", "item", "label", "type", "options", "asked", "guidance")
+DEFINITION_COLUMNS = ("form", "section", "item", "json")
+OWN_ANSWERS = "The revealed answers of"
 CONVENTIONS = (
     "Join the sheets on study_id, evaluation_id and row_id.",
     "An empty cell is no answer. Not reported, Unclear and Not applicable are answers that the reviewers gave.",
@@ -103,17 +114,39 @@ def sheets(data: AgreedReview, reviewer: str = "") -> list[Table]:
     return [
         *(sheet.table() for sheet in found),
         tidy_table("codebook", "What each column holds", CODEBOOK_COLUMNS, codebook),
+        tidy_table("definitions", "The forms, for importing this file", DEFINITION_COLUMNS, list(_definitions(data))),
         tidy_table("about", "What this export holds, and how to read it", ["topic", "text"], about),
     ]
 
 
 def long_table(data: AgreedReview, reviewer: str = "") -> Table:
-    table = tidy_table("data", data.title, list(ANSWER_COLUMNS), list(answer_rows(data)))
+    """A study's citations are on its first row only."""
+    reports = {study.id: readable("\n".join(study.reports)) for study in data.studies}
+    models = {each.id: _model(each) for study in data.studies for each in study.evaluations}
+    study_at, evaluation_at = map(list(ANSWER_COLUMNS).index, ("study_id", "evaluation_id"))
+    rows = [
+        [*row, *models.get(cast(int, row[evaluation_at]), [None] * 3), reports.pop(cast(int, row[study_at]), None)]
+        for row in answer_rows(data)
+    ]
+    table = tidy_table("data", data.title, [*ANSWER_COLUMNS, *MODEL_COLUMNS, "reports"], rows)
     return replace(table, notes=_contents(data, reviewer))
 
 
+def _model(evaluation: AgreedEvaluation) -> list[Plain]:
+    return [evaluation.model_id, readable(evaluation.outside_source), readable(evaluation.cohort)]
+
+
+def _definitions(data: AgreedReview) -> Iterator[list[Plain]]:
+    """A row for each form, section and item, since a whole form would not fit in one of Excel's cells."""
+    for form in data.forms.values():
+        yield [form.key, None, None, json.encode(structs.replace(form, sections=())).decode()]
+        for section in form.sections:
+            yield [form.key, section.key, None, json.encode(structs.replace(section, items=())).decode()]
+            yield from ([form.key, section.key, item.key, json.encode(item).decode()] for item in section.items)
+
+
 def _contents(data: AgreedReview, reviewer: str) -> list[Note]:
-    whose = f"The revealed answers of {reviewer}, not the agreed ones." if reviewer else "The agreed answers."
+    whose = f"{OWN_ANSWERS} {reviewer}, not the agreed ones." if reviewer else "The agreed answers."
     notes = [Note(whose), *provenance(data, list(data.forms), own=bool(reviewer))]
     disputed = [
         f"{study.label} ({each.model}, {each.kind})"
@@ -143,18 +176,13 @@ def _studies(data: AgreedReview) -> _Sheet:
 
 def _evaluations(data: AgreedReview, sections: list[tuple[Form, Section, list[Variable]]]) -> _Sheet:
     """Every evaluation, even one with no answers yet, so that the other sheets can always be joined to it."""
-    fixed = IDENTITY | {
-        "model_id": "Identifies the prediction model across studies",
-        "model_source": "Where a model from outside the review was published",
-        "validation_cohort": "Tells one study's validations of a model apart",
-        "disputed": "Yes while the evaluation's place in the outline is in dispute",
-    }
+    fixed = IDENTITY | MODEL_COLUMNS | {"disputed": "Yes while the evaluation's place in the outline is in dispute"}
     fixed |= {f"{key}_included": f"Whether its {form.title} answers are here" for key, form in data.forms.items()}
     sheet = _Sheet("evaluations", "A row for each development or validation of a model", fixed, sections)
     for study in data.studies:
         for each in study.evaluations:
-            row: list[Plain] = [*identity(study, each), each.model_id, readable(each.outside_source)]
-            row += [readable(each.cohort), _yes_no(each.disputed), *(_yes_no(key in each.forms) for key in data.forms)]
+            row: list[Plain] = [*identity(study, each), *_model(each)]
+            row += [_yes_no(each.disputed), *(_yes_no(key in each.forms) for key in data.forms)]
             for form, section, in_section in sections:
                 part = each.forms.get(form.key)
                 row += _single(Holder(study, each, part) if part else None, section, in_section)

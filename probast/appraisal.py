@@ -38,6 +38,7 @@ class Appraisal:
         aspects = self.tool.aspects
         self.rated = {one: [item for item in every if item.key.endswith(f"_{one.suffix}")] for one in aspects}
         self.overrides = {one: form.items[one.overall_key] for one in aspects if one.overall_key in in_use}
+        self.with_overall = [one for one in aspects if self.tool.has_overall and self.rated[one]]
         self.informed = [item for one in aspects if one.is_suggested for item in self.rated[one]]
 
     def is_asked(self, item: Item, kind: EvaluationKind, cells: Answers) -> bool:

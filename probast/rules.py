@@ -9,7 +9,7 @@ from probast.appraisal import Answers, Appraisal
 from probast.definition import OVERALL, Rating, rationale_of
 from probast.probast_ai import NO_PERFORMANCE, PERFORMANCE
 from probast.ratings import rating_of
-from probast.signals import POINTS_TO, meaning_of
+from probast.signals import POINTS_TO, cited, meaning_of
 from studies.kinds import EvaluationKind
 
 
@@ -66,15 +66,7 @@ def _evidence(appraisal: Appraisal, domain: Section, suggested: Rating, kind: Ev
     if suggested is Rating.LOW:
         has_others = any(item.key in cells and item not in behind for item in appraisal.questions[domain.key])
         return f"every answer{' that applies' if has_others else ''} is {answers}"
-    return f"{answers} for {', '.join(_cited(item, domain) for item in behind)}"
-
-
-def _cited(question: Item, domain: Section) -> str:
-    if not question.number:
-        return f"“{question.label}”"
-    if question.when and sum(item.number == question.number for item in domain.items) > 1:
-        return f"{question.number} ({', '.join(question.when.codes)})"
-    return question.number
+    return f"{answers} for {', '.join(cited(item, domain) for item in behind)}"
 
 
 def _unexplained(

@@ -1,6 +1,6 @@
 """Which items are signalling questions, and where an answer to one points. A team's own questions count too."""
 
-from consensus.definition import Item, Kind, Option
+from consensus.definition import Item, Kind, Option, Section
 from consensus.values import State, Value
 from probast.definition import Rating, Signal
 
@@ -31,3 +31,12 @@ def signal_of(item: Item, value: Value) -> str:
     if not value.given:
         return _MEANINGS.get(value.state, "")
     return meaning_of(option) if (option := item.option(value.text)) else OTHER
+
+
+def cited(question: Item, domain: Section) -> str:
+    """As briefly as tells it from the domain's other questions."""
+    if not question.number:
+        return f"“{question.label}”"
+    if question.when and sum(item.number == question.number for item in domain.items) > 1:
+        return f"{question.number} ({', '.join(question.when.codes)})"
+    return question.number

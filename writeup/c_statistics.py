@@ -64,7 +64,7 @@ class Reported(NamedTuple):
             result.measure.label if result.measure.code != MEASURES[0] else "",
             "combined sample" if result.sample_role == "combined" else "",
         ]
-        return ", ".join(filter(None, [parts.short_name(self.named), *details])) + "".join(
+        return ", ".join(filter(None, [self.named.short_name, *details])) + "".join(
             f" ({remark})" for remark in self.remarks
         )
 

@@ -10,7 +10,6 @@ from exports.drawing import FONT_SIZE, Bar, Drawing, Line, Look, Mark, Rectangle
 from exports.text import counted
 from probast.definition import Rating
 from studies.kinds import EvaluationKind
-from writeup.naming import Named
 from writeup.rating_rows import SYMBOLS
 
 T = TypeVar("T")
@@ -24,7 +23,11 @@ PAGE_SHAPE = 1.4  # Height over width.
 MOST_LINES = 3
 
 UNANSWERED = "Unanswered"
-KINDS = {EvaluationKind.DEVELOPMENT: "Development", EvaluationKind.VALIDATION: "External validation"}
+KINDS = {
+    EvaluationKind.DEVELOPMENT: "Development",
+    EvaluationKind.VALIDATION: "External validation",
+    EvaluationKind.ACCURACY: "Index tests",
+}
 LOOKS = {
     None: Look(),
     Rating.LOW: Look(Rating.LOW, SYMBOLS[Rating.LOW], "+++"),
@@ -34,13 +37,9 @@ LOOKS = {
 RATINGS = (Rating.LOW, Rating.UNCLEAR, Rating.HIGH)
 
 
-def short_name(named: Named) -> str:
-    """For a list whose headings give the type."""
-    return f"{named.study.label} ({named.model})" if named.is_ambiguous else named.study.label
-
-
 def left_out(data: AgreedReview, form: str) -> str:
-    missing = sum(form not in each.forms for study in data.studies for each in study.evaluations)
+    asked = (each for study in data.studies for each in study.evaluations if each.kind in data.forms[form].kinds)
+    missing = sum(form not in each.forms for each in asked)
     counts = [counted(missing, "evaluation")] if missing else []
     if bare := sum(not study.evaluations for study in data.studies):
         counts.append(f"{counted(bare, 'study', 'studies')} with no evaluations listed")

@@ -10,7 +10,7 @@ from consensus.values import Cells, plain
 from studies.kinds import EvaluationKind
 
 KEY = "Dev: development of a model, with any internal validation. Val: external validation."
-TYPES = {EvaluationKind.DEVELOPMENT: "Dev", EvaluationKind.VALIDATION: "Val"}
+TYPES = {EvaluationKind.DEVELOPMENT: "Dev", EvaluationKind.VALIDATION: "Val", EvaluationKind.ACCURACY: "Test"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +23,15 @@ class Named:
 
     @property
     def name(self) -> str:
+        if self.evaluation.kind is EvaluationKind.ACCURACY:
+            return self.short_name
         kind = TYPES[self.evaluation.kind]
         return f"{self.study.label} ({self.model}, {kind})" if self.is_ambiguous else f"{self.study.label} ({kind})"
+
+    @property
+    def short_name(self) -> str:
+        """For a list in which its type goes without saying."""
+        return f"{self.study.label} ({self.model})" if self.is_ambiguous else self.study.label
 
     @cached_property
     def cells(self) -> Cells:

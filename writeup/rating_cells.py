@@ -1,4 +1,4 @@
-"""PROBAST's answers as the cells of a table, with their caveats and notes, whichever way the table is laid out."""
+"""An appraisal's answers as the cells of a table, with their caveats and notes, whichever way the table is laid out."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,16 +8,15 @@ from consensus.agreed_types import AgreedReview
 from consensus.definition import Item, Section
 from consensus.values import BLANK, Source, State, display
 from exports.table import Cell, Note
-from probast.definition import OVERALL, PROBAST
-from probast.ratings import overall
-from writeup.naming import TYPES, Named, named_evaluations
+from probast.appraisal import Appraisal
+from probast.ratings import Overall
+from probast.tools import Aspect, Tool
+from studies.kinds import EvaluationKind
+from writeup.naming import KEY, TYPES, Named, named_evaluations
 from writeup.provenance import provenance
 
 UNDER_CORRECTION = " (under correction)"
-OVERALL_LABELS = {
-    "overall_rob": "Overall assessment of risk of bias",
-    "overall_app": "Overall concern for applicability",
-}
+NOT_APPLICABLE = Cell(State.NOT_APPLICABLE.label)
 
 
 class Caveat(Enum):
@@ -30,43 +29,38 @@ class Caveat(Enum):
     DISPUTED = "", "Disputed: the reviewers have yet to settle whether this evaluation belongs, or what type it is."
 
 
-def domains_of(data: AgreedReview) -> list[Section]:
-    return [section for section in data.forms[PROBAST.key].sections if section.key != OVERALL.key]
-
-
-def judgements_of(domain: Section) -> list[Item]:
-    """Its risk of bias, and then its applicability if it has one."""
-    return [item for item in domain.items if any(option.tone for option in item.options)]
-
-
-def questions_of(domain: Section) -> list[Item]:
-    return [item for item in domain.items if item.number and item not in judgements_of(domain)]
-
-
 def place_of(domain: Section, item: Item) -> str:
     return f"{domain.title}, {item.label.lower()}"
 
 
 class RatingCells:
-    def __init__(self, data: AgreedReview) -> None:
-        self.data = data
-        self.evaluations = named_evaluations(data, PROBAST.key)
-        self.domains = domains_of(data)
-        self._first = {domain.key: next(iter(judgements_of(domain)), None) for domain in self.domains}
-        self._questions = {domain.key: [item.key for item in questions_of(domain)] for domain in self.domains}
+    def __init__(self, data: AgreedReview, tool: Tool) -> None:
+        self.data, self.tool = data, tool
+        self.appraisal = Appraisal(data.forms[tool.key])
+        self.evaluations = named_evaluations(data, tool.key)
+        self.is_of_tests = EvaluationKind.ACCURACY in tool.form.kinds
+        self.key = "" if self.is_of_tests else KEY
+        self.has_models = not self.is_of_tests and any(named.is_ambiguous for named in self.evaluations)
         # For each caveat, the evaluations that share an item and a reason.
         self.caveats: dict[Caveat, dict[tuple[str, str], list[str]]] = {each: defaultdict(list) for each in Caveat}
 
     def kind(self, named: Named) -> Cell:
-        kind = TYPES[named.evaluation.kind]
+        """Index tests are all of one type, so the test's name takes its place."""
+        kind = named.model if self.is_of_tests else TYPES[named.evaluation.kind]
         if not named.evaluation.disputed:
             return Cell(kind)
         self._note(Caveat.DISPUTED, named)
         return Cell(f"{kind} (disputed)")
 
+    def is_asked(self, named: Named, item: Item) -> bool:
+        return self.appraisal.is_asked(item, named.evaluation.kind, named.cells)
+
+    def overall_of(self, named: Named, aspect: Aspect) -> Overall | None:
+        return self.appraisal.overall(aspect, named.evaluation.kind, named.cells)
+
     def answer(self, named: Named, item: Item, where: str, hinted: list[str]) -> Cell:
-        if item.only not in (None, named.evaluation.kind):
-            return Cell(State.NOT_APPLICABLE.label)
+        if not self.is_asked(named, item):
+            return NOT_APPLICABLE
         value = named.cells.get(item.key, BLANK)
         marks = ""
         if value.answered and value.source is Source.INFERRED:
@@ -80,15 +74,17 @@ class RatingCells:
     def judgement(self, named: Named, domain: Section, item: Item, *, shows_questions: bool = False) -> Cell:
         """Where the questions are not shown, the judgement that rests on them carries their changed hints."""
         hinted = [item.key]
-        if not shows_questions and item is self._first[domain.key]:
-            hinted += self._questions[domain.key]
+        if not shows_questions and item in self.appraisal.informed:
+            hinted += [question.key for question in self.appraisal.questions[domain.key]]
         return self.answer(named, item, place_of(domain, item), hinted)
 
-    def overall(self, named: Named, item: Item) -> Cell:
-        result = overall(item, named.cells)
-        where = OVERALL_LABELS[item.key]
+    def overall(self, named: Named, aspect: Aspect) -> Cell:
+        result, where = self.overall_of(named, aspect), aspect.overall_label
+        if result is None:
+            return NOT_APPLICABLE
+        keys = [aspect.overall_key, *(item.key for item in self.appraisal.rated[aspect])]
         marks = self._note(Caveat.OVERRIDE, named, where, result.reason) if result.override else ""
-        text = self.flagged(result.rating.label if result.rating else "", named, where, [item.key, *item.rests_on])
+        text = self.flagged(result.rating.label if result.rating else "", named, where, keys)
         return Cell(text, result.rating or "", marks, strong=True)
 
     def flagged(self, text: str, named: Named, where: str, keys: list[str]) -> str:
@@ -104,7 +100,7 @@ class RatingCells:
 
     def notes(self) -> list[Note]:
         """On the cells that have been asked for."""
-        return [*self._caveats(), *self._gaps(), *provenance(self.data, [PROBAST.key])]
+        return [*self._caveats(), *self._gaps(), *provenance(self.data, [self.tool.key])]
 
     def _caveats(self) -> Iterator[Note]:
         for caveat, places in self.caveats.items():
@@ -115,9 +111,10 @@ class RatingCells:
 
     def _gaps(self) -> Iterator[Note]:
         """Items that are not agreed yet are no gap: they are named among what is left out."""
-        judgements = [item for domain in self.domains for item in judgements_of(domain)]
+        every = [item for items in self.appraisal.judgements.values() for item in items]
         gaps = []
         for named in self.evaluations:
+            judgements = [item for item in every if self.is_asked(named, item)]
             agreed = [item for item in judgements if item.key not in named.part.waiting]
             if missing := sum(not named.cells.get(item.key, BLANK).answered for item in agreed):
                 gaps.append(f"{named.name}, {missing} of {len(judgements)}")

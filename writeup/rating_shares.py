@@ -3,21 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from consensus.agreed_types import AgreedReview
-from consensus.values import BLANK
+from consensus.values import BLANK, State
 from exports.drawing import Bar, Line, Look, Rectangle, Text
 from exports.table import Cell, Note, Row, Table
 from exports.text import counted
-from probast.definition import PROBAST, Rating, Signal
+from probast.definition import Rating, Signal
+from probast.signals import OTHER, meaning_of, signal_of
+from probast.tools import USUAL, Tool
 from studies.kinds import EvaluationKind
 from writeup import chart_parts as parts
 from writeup.chart_parts import BASELINE, KINDS, LOOKS, MARGIN, RATINGS, SIZE, UNANSWERED, Chart
-from writeup.naming import Named, named_evaluations
+from writeup.naming import Named
 from writeup.provenance import provenance
-from writeup.rating_cells import domains_of, questions_of
+from writeup.rating_cells import RatingCells
+from writeup.rating_exports import name_for
 from writeup.rating_rows import judgements
 
 BAR, COLUMN, GAP = 10, 17, 12
@@ -45,7 +48,7 @@ class Shares(NamedTuple):
     rows: list[Share]
     totals: dict[EvaluationKind, int]
     notes: list[str]
-    data: AgreedReview
+    cells: RatingCells
 
 
 _BLANK = Answer("", UNANSWERED, "blank", LOOKS[None])
@@ -54,14 +57,15 @@ _SIGNALS = [
     Answer(Signal.YES, Signal.YES.label, "Y", LOOKS[Rating.LOW]),
     Answer(Signal.PROBABLY_YES, Signal.PROBABLY_YES.label, "PY", Look(Rating.LOW, hatch="|||")),
     Answer(Signal.NO_INFORMATION, Signal.NO_INFORMATION.label, "NI", LOOKS[Rating.UNCLEAR]),
+    Answer(State.UNCLEAR, State.UNCLEAR.label, "U", Look(Rating.UNCLEAR, hatch="ooo")),
     Answer(Signal.PROBABLY_NO, Signal.PROBABLY_NO.label, "PN", Look(Rating.HIGH, hatch="\\\\\\")),
     Answer(Signal.NO, Signal.NO.label, "N", Look(Rating.HIGH, hatch="xxxxx")),
-    _BLANK,
+    Answer(State.NOT_APPLICABLE, State.NOT_APPLICABLE.label, "NA", Look(hatch="---")),
+    Answer(OTHER, "Another answer", "O", Look(hatch="///")),
 ]
 
 
-def _by_kind(data: AgreedReview) -> dict[EvaluationKind, list[Named]]:
-    evaluations = named_evaluations(data, PROBAST.key)
+def _by_kind(evaluations: Sequence[Named]) -> dict[EvaluationKind, list[Named]]:
     return {kind: group for kind in KINDS if (group := [one for one in evaluations if one.evaluation.kind == kind])}
 
 
@@ -81,36 +85,37 @@ def _caveats(groups: dict[EvaluationKind, list[Named]], keys: set[str]) -> list[
     return [f"{words}: {counted(count, 'evaluation')}." for words, count in counts.items() if count]
 
 
-def of_ratings(data: AgreedReview) -> Shares:
-    groups, columns = _by_kind(data), judgements(data)
-    rows = [
-        Share(
-            each.aspect,
-            each.name,
-            {kind: _tally((each.rating(one) or "" for one in group), _RATINGS) for kind, group in groups.items()},
-        )
-        for each in columns
-    ]
+def of_ratings(data: AgreedReview, tool: Tool = USUAL) -> Shares:
+    cells = RatingCells(data, tool)
+    groups, columns, rows = _by_kind(cells.evaluations), judgements(cells), []
+    for each in columns:
+        asked = _by_kind([one for one in cells.evaluations if each.applies(cells, one)])
+        counts = {
+            kind: _tally((each.rating(cells, one) or "" for one in group), _RATINGS) for kind, group in asked.items()
+        }
+        rows.append(Share(each.aspect.name, each.name, counts))
     totals = {kind: len(group) for kind, group in groups.items()}
-    notes = _caveats(groups, {each.item.key for each in columns})
-    title = "Summary of risk of bias and applicability"
-    return Shares("risk-of-bias-summary", title, ("Rating of", "Domain"), _RATINGS, rows, totals, notes, data)
+    title, notes = f"Summary of {tool.subject}", _caveats(groups, {each.key for each in columns})
+    return Shares("risk-of-bias-summary", title, ("Rating of", "Domain"), _RATINGS, rows, totals, notes, cells)
 
 
-def of_questions(data: AgreedReview) -> Shares:
-    groups, rows, keys = _by_kind(data), [], set()
-    for domain in domains_of(data):
-        for item in questions_of(domain):
-            counts = {
-                kind: _tally((one.cells.get(item.key, BLANK).text for one in group), _SIGNALS)
-                for kind, group in groups.items()
-                if item.only in (None, kind)
-            }
-            rows.append(Share(domain.title, item.title, counts))
-            keys.add(item.key)
+def of_questions(data: AgreedReview, tool: Tool = USUAL) -> Shares:
+    cells = RatingCells(data, tool)
+    questions = [(domain, item) for domain in cells.appraisal.domains for item in cells.appraisal.questions[domain.key]]
+    possible = {meaning_of(option) for _, item in questions for option in item.options}
+    possible |= {signal_of(item, one.cells.get(item.key, BLANK)) for _, item in questions for one in cells.evaluations}
+    answers = [*(each for each in _SIGNALS if each.code in possible), _BLANK]
+    groups, rows = _by_kind(cells.evaluations), []
+    for domain, item in questions:
+        asked = _by_kind([one for one in cells.evaluations if cells.is_asked(one, item)])
+        counts = {
+            kind: _tally((signal_of(item, one.cells.get(item.key, BLANK)) for one in group), answers)
+            for kind, group in asked.items()
+        }
+        rows.append(Share(domain.title, item.title, counts))
     totals = {kind: len(group) for kind, group in groups.items()}
-    title, notes = "Answers to the signalling questions", _caveats(groups, keys)
-    return Shares("signalling-questions", title, ("Domain", "Question"), _SIGNALS, rows, totals, notes, data)
+    title, notes = "Answers to the signalling questions", _caveats(groups, {item.key for _, item in questions})
+    return Shares("signalling-questions", title, ("Domain", "Question"), answers, rows, totals, notes, cells)
 
 
 def table(shares: Shares) -> Table:
@@ -123,22 +128,32 @@ def table(shares: Shares) -> Table:
                 total = sum(counts)
                 percents = ((Decimal(100 * each) / total).quantize(Decimal("0.1"), ROUND_HALF_UP) for each in counts)
                 rows.append([share.label, share.group, KINDS[kind], total, *counts, *percents])
-    notes = [*map(Note, shares.notes), *provenance(shares.data, [PROBAST.key])]
-    return Table(shares.name, f"{shares.title}: {shares.data.title}", [[*map(Cell, head)]], rows, notes=notes)
+    data, tool = shares.cells.data, shares.cells.tool
+    notes = [*map(Note, shares.notes), *provenance(data, [tool.key])]
+    return Table(name_for(tool, shares.name), f"{shares.title}: {data.title}", [[*map(Cell, head)]], rows, notes=notes)
+
+
+def _without_idle_blanks(shares: Shares) -> Shares:
+    if any(counts[-1] for row in shares.rows for counts in row.counts.values()):
+        return shares
+    rows = [row._replace(counts={kind: counts[:-1] for kind, counts in row.counts.items()}) for row in shares.rows]
+    return shares._replace(answers=shares.answers[:-1], rows=rows)
 
 
 def chart(shares: Shares) -> Chart:
     """A panel for each type of evaluation. The counts stand beside the bars, since a thin slice has no room."""
-    drawn = Chart(shares.title)
-    labels = min(150, max(parts.width_of(words) for row in shares.rows for words in (row.label, f"{row.group}  ")))
-    numbers = COLUMN * (len(shares.answers) + 1) + WIDER
+    drawn, shares = Chart(shares.title), _without_idle_blanks(shares)
+    names = (words for row in shares.rows for words in (row.label, f"{row.group}  "))
+    labels = min(150, max(map(parts.width_of, names), default=0))
+    numbers = _offsets(shares.answers)[-1]
     length = max(80, (480 - labels) / max(1, len(shares.totals)) - numbers - GAP)
     lefts = {kind: MARGIN + labels + 6 + place * (length + numbers + GAP) for place, kind in enumerate(shares.totals)}
     y = 20.0
     for group, rows in groupby(shares.rows if lefts else [], lambda row: row.group):
         drawn.texts.append(Text(MARGIN, y + 11, group, size=SIZE, is_bold=True))
         for left in lefts.values():
-            _numbers(drawn, left + length, y + 8.4, [*(each.short for each in shares.answers), "n"], is_bold=True)
+            heads = [*(each.short for each in shares.answers), "n"]
+            _numbers(drawn, left + length, y + 8.4, heads, shares.answers, is_bold=True)
         y += 15
         for row in rows:
             lines = parts.label_lines(row.label, labels)
@@ -157,7 +172,7 @@ def chart(shares: Shares) -> Chart:
         drawn.width, drawn.height = left + length + numbers + MARGIN, y + 14
     key = [(f"{each.label} ({each.short})", each.look) for each in shares.answers]
     meaning = "Numbers are evaluations, of the n that were asked." if lefts else ""
-    return parts.finish(drawn, key, [meaning, *shares.notes, parts.left_out(shares.data, PROBAST.key)])
+    return parts.finish(drawn, key, [meaning, *shares.notes, parts.left_out(shares.cells.data, shares.cells.tool.key)])
 
 
 def _bar(drawn: Chart, box: Rectangle, counts: list[int] | None, answers: Sequence[Answer]) -> None:
@@ -169,10 +184,17 @@ def _bar(drawn: Chart, box: Rectangle, counts: list[int] | None, answers: Sequen
         if width := box.width * count / sum(counts):
             drawn.bars.append(Bar(Rectangle(x, box.y, width, box.height), answer.look))
             x += width
-    _numbers(drawn, box.right, box.middle, [*map(str, counts), str(sum(counts))])
+    _numbers(drawn, box.right, box.middle, [*map(str, counts), str(sum(counts))], answers)
 
 
-def _numbers(drawn: Chart, left: float, middle: float, texts: list[str], *, is_bold: bool = False) -> None:
-    for place, words in enumerate(texts, 1):
-        x = left + COLUMN * place + WIDER * (place >= len(texts) - 1)
+def _offsets(answers: Sequence[Answer]) -> list[int]:
+    """Where each column of numbers ends, with n last."""
+    return list(accumulate([*(COLUMN + WIDER * (each is _BLANK) for each in answers), COLUMN]))
+
+
+def _numbers(
+    drawn: Chart, left: float, middle: float, texts: list[str], answers: Sequence[Answer], *, is_bold: bool = False
+) -> None:
+    for offset, words in zip(_offsets(answers), texts, strict=True):
+        x = left + offset
         drawn.texts.append(Text(x, middle + BASELINE, words, size=SIZE, is_bold=is_bold, align="right"))

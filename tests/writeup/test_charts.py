@@ -13,6 +13,7 @@ from PIL import Image
 from consensus.values import BLANK
 from exports import figures
 from exports.colours import TONES
+from probast.tools import TOOLS, USUAL
 from tests.writeup.agreed import VAL, evaluation, extracted, material_of, ratings, review, study
 from tests.writeup.rated import c_row, rated_review
 from tests.writeup.test_risk_of_bias import grid, one
@@ -41,7 +42,7 @@ def with_results(*rows, **forms):
 @pytest.mark.parametrize("size", [0, 3])
 @pytest.mark.parametrize("export", EXPORTS, ids=lambda each: each.name)
 def test_every_figure_is_written_in_every_format(export, size):
-    material = material_of(rated_review(size))
+    material = material_of(rated_review(size, form=TOOLS.get(export.forms[-1], USUAL).form))
     files = {each.extension: write(export, material, each).content for each in export.formats}
     assert b"Left out" not in files["svg"]
     assert (b"Nothing to show yet." in files["svg"]) == (size == 0)

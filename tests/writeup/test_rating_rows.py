@@ -2,9 +2,10 @@ from msgspec.structs import replace
 
 from consensus.values import BLANK, Source, State, Value
 from exports.csv_writer import to_csv
+from probast.tools import APPLICABILITY, BIAS
 from tests.writeup.agreed import VAL, evaluation, ratings, review, study
 from tests.writeup.test_risk_of_bias import grid, notes, one
-from writeup.rating_rows import APPLICABILITY, BIAS, for_robvis, in_symbols, in_words, with_rationales
+from writeup.rating_rows import for_robvis, in_symbols, in_words, with_rationales
 
 
 def texts(table):
@@ -13,9 +14,9 @@ def texts(table):
 
 def test_a_row_has_risk_of_bias_then_applicability_then_both_overall_ratings():
     groups, names, row = grid(in_words(one(ratings(d4_rob="high", d2_app="unclear"))))
-    assert groups == [*["Evaluation"] * 2, *[BIAS] * 4, *[APPLICABILITY] * 3, *["Overall"] * 2]
+    assert groups == [*["Evaluation"] * 2, *["Risk of bias"] * 4, *["Applicability"] * 3, *["Overall"] * 2]
     domains = ["Participants", "Predictors", "Outcome"]
-    assert names == ["Study", "Type", *domains, "Analysis", *domains, BIAS, APPLICABILITY]
+    assert names == ["Study", "Type", *domains, "Analysis", *domains, "Risk of bias", "Applicability"]
     assert row == ["Ames 2020", "Dev", "Low", "Low", "Low", "High", "Low", "Unclear", "Low", "High", "Unclear"]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from consensus.values import Part, RowId, rows_of
 from extraction.facts import count, text
-from studies.names import fold, in_order
+from studies.names import fold
 
 CELLS = ("tp", "fp", "fn", "tn")
 _SCORE = re.compile(r"(?:≥|>=)?\s*(-?\d+(?:\.\d+)?)")
@@ -56,6 +56,11 @@ class TwoByTwo:
         return Decimal(match[1]) if (match := _SCORE.fullmatch(self.cutoff)) else None
 
     @property
+    def order(self) -> tuple[bool, Decimal, str]:
+        """Equal for the same cut-off. Scores come first, from low to high."""
+        return (True, Decimal(0), fold(self.cutoff)) if self.score is None else (False, self.score, "")
+
+    @property
     def cases(self) -> int | None:
         return _sum(self.tp, self.fn)
 
@@ -82,6 +87,4 @@ def two_by_twos(part: Part) -> list[TwoByTwo]:
         TwoByTwo(row, text(cells, "cutoff"), text(cells, "table_subgroup"), *(count(cells, key) for key in CELLS))
         for row, cells in rows_of(part, "tables").items()
     ]
-    return sorted(
-        found, key=lambda each: (fold(each.subgroup), each.score is None, each.score or 0, in_order(each.cutoff))
-    )
+    return sorted(found, key=lambda each: (fold(each.subgroup), each.order))

@@ -2,12 +2,16 @@
 
 from consensus.agreed import revealed_data
 from consensus.blinding import revealed_authors
+from consensus.instrument import INSTRUMENTS
+from consensus.versions import instruments_of
 from reviews.models import Review, User
 from reviews.refusal import Refused
 from writeup import (
+    accuracy_tables,
     agreement,
     characteristics,
     charts,
+    evidence_tables,
     methods_text,
     performance,
     predictors,
@@ -24,7 +28,9 @@ from writeup.material import AGREED, Material
 
 _LISTS = [
     protocol.EXPORTS,
+    evidence_tables.EXPORTS,
     predictors.EXPORTS,
+    accuracy_tables.EXPORTS,
     agreement.EXPORTS,
     methods_text.EXPORTS,
     results_text.EXPORTS,
@@ -42,7 +48,23 @@ DATA = EXPORTS["data"]
 
 
 def exports_of(material: Material) -> dict[str, Export]:
-    return {name: each for name, each in EXPORTS.items() if not (material.snapshot and each.is_live)}
+    """Those of the forms that the review uses, or used when the snapshot was taken."""
+    in_use = material[AGREED].forms if material.snapshot else instruments_of(material.review)
+    return {
+        name: each for name, each in EXPORTS.items() if each.suits(in_use) and not (material.snapshot and each.is_live)
+    }
+
+
+def check_suits(export: Export, material: Material) -> None:
+    if export.forms and export.name not in exports_of(material):
+        title = INSTRUMENTS[export.forms[0]].form.title
+        if material.snapshot:
+            raise Refused(
+                f"{export.name} needs the form {title}, which the snapshot “{material.snapshot}” does not have."
+            )
+        raise Refused(
+            f"{export.name} needs the form {title}, which this review does not use. A lead can choose it under Studies."
+        )
 
 
 def own_file(review: Review, author: User, format: Format) -> File:

@@ -20,6 +20,9 @@ class Change(NamedTuple):
 
 
 def changes_between(old: AgreedReview, new: AgreedReview) -> Iterator[Change]:
+    for key, form in (old.forms | new.forms).items():
+        if (key in old.forms) != (key in new.forms):
+            yield Change("", "", f"{form.title} is {'now' if key in new.forms else 'no longer'} in use")
     earlier = {each.id: each for each in old.studies}
     for study in new.studies:
         if study.id in earlier:
@@ -50,7 +53,7 @@ def _study(old: AgreedReview, new: AgreedReview, was: AgreedStudy, now: AgreedSt
             if key in then:
                 found = _answers(old.forms[key], form, then[key], since.get(key, AgreedPart()))
                 yield from (Change(now.label, where, *each) for each in found)
-            elif key in since and where:
+            elif key in since and (where or not form.kinds):
                 yield Change(now.label, where, f"{form.title} was agreed")
 
 

@@ -13,6 +13,7 @@ def check_all(material: Material) -> list[Gap]:
 
 def check(export: Export, material: Material, tables: list[Table]) -> list[Gap]:
     gaps = list(screening_gaps(material[FLOW])) if export.group in (Group.SELECTION, Group.METHODS) else []
-    if export.forms:
-        gaps += answer_gaps(material[AGREED], export.forms, unanswered=export.shows_every_item)
+    if export.forms or export.shows_any_form:
+        data = material[AGREED]
+        gaps += answer_gaps(data, export.forms_among(data.forms), unanswered=export.shows_every_item)
     return gaps + [gap for table in tables if not export.is_sparse for gap in empty_cells(table, export.optional)]

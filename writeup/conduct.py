@@ -12,6 +12,7 @@ from consensus.agreement import independent_rounds
 from consensus.blinding import ORIGINALS, visible_sheets
 from consensus.models import Decision, Round, Sheet
 from consensus.modes import Mode
+from consensus.relevance import studies_needing
 from consensus.topics import Action
 from consensus.versions import current_forms
 from references.models import Search
@@ -134,11 +135,13 @@ def _completed(review: Review, names: Mapping[int, str]) -> dict[str, Completed]
     changed = set(decisions.filter(round__is_correction=True).values_list("round", flat=True))
     busy = set(rounds.filter(state__in=[Round.State.ANSWERING, *Round.SETTLING]).values_list("assignment", flat=True))
 
-    included = review.studies.included().count()
-    for completed in found.values():
-        completed.unfinished = included
+    needing = {key: set(studies_needing(review, key).values_list("pk", flat=True)) for key in found}
+    for key, completed in found.items():
+        completed.unfinished = len(needing[key])
     for its in _agreed_rounds(rounds):
         assignment = its[0].assignment
+        if assignment.study_id not in needing[assignment.key]:
+            continue
         completed, originals = found[assignment.key], [each for each in its if not each.is_correction]
         manners = {_manner(each, is_independent=each.pk in independent) for each in originals}
         manner = manners.pop() if len(manners) == 1 else Manner.MIXED

@@ -1,6 +1,6 @@
 """One thing that can be exported, and writing it in each format."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
@@ -48,6 +48,7 @@ class Group(StrEnum):
     METHODS = "Methods and agreement"
     SELECTION = "Search and selection"
     STUDIES = "Studies, models and performance"
+    ACCURACY = "Test accuracy"
     BIAS = "Risk of bias"
     PREDICTORS = "Predictors"
     DATA = "Data"
@@ -66,7 +67,8 @@ class Export:
     figure: Callable[[Material, "Figure"], None] | None = None
     prose: Callable[[Material], Prose] | None = None
     entries: Callable[[Material], Iterable[Entry]] | None = None  # For RIS.
-    forms: Sequence[str] = ()  # The forms whose agreed answers it shows.
+    forms: Sequence[str] = ()  # The forms whose agreed answers it shows. It needs the first, if any.
+    shows_any_form: bool = False  # It shows whichever forms a review uses.
     settings: str = ""  # The name of the view where a lead chooses its layout. It takes the slug and this name.
     is_sparse: bool = False  # An empty cell is no gap.
     optional: Sequence[str] = ()  # The names of the rows and columns in which one is no gap.
@@ -79,6 +81,12 @@ class Export:
             found = self.sheets(material) if self.sheets else [self.table(material)] if self.table else []
             material.tables[self.name] = found
         return material.tables[self.name]
+
+    def suits(self, in_use: Collection[str]) -> bool:
+        return not self.forms or self.forms[0] in in_use
+
+    def forms_among(self, in_use: Collection[str]) -> list[str]:
+        return [key for key in in_use if self.shows_any_form or key in self.forms]
 
     def format(self, extension: str) -> Format | None:
         return next((each for each in self.formats if each.extension == extension.lower()), None)

@@ -75,7 +75,9 @@ class Extracted:
 
     def studies(self) -> list[Unit]:
         return [
-            Unit(each, each.evaluations, self.agreed[each.id]) for each in self.data.studies if self.agreed[each.id]
+            Unit(each, [one for one in each.evaluations if one.kind in self.form.kinds], self.agreed[each.id])
+            for each in self.data.studies
+            if self.agreed[each.id]
         ]
 
     def models(self) -> Iterator[Unit]:

@@ -7,7 +7,9 @@ from datetime import date
 from consensus.agreement_statistics import Agreement
 from consensus.tallies import FormTally, Way
 from exports.prose import Prose
+from extraction.accuracy import ACCURACY
 from extraction.charms import CHARMS
+from extraction.findings import FINDINGS
 from probast.definition import PROBAST
 from references.models.searches import Arm
 from screening.flow import Box, Flow
@@ -19,11 +21,17 @@ from writeup.material import Material
 from writeup.phrasing import are, counted, listed, paragraph, passages, percent, rounded, studies, were
 from writeup.selection import FLOW
 
+_APPRAISING = ("assessed risk of bias and applicability in", "assessments")
 # For each form: its heading, what reviewers did, and what that gave.
 _TASKS = {
     CHARMS.key: ("Data extraction", "extracted data from", "data"),
-    PROBAST.key: ("Assessment of risk of bias", "assessed risk of bias and applicability in", "assessments"),
+    ACCURACY.key: ("Extraction of test accuracy data", "extracted data from", "data"),
+    FINDINGS.key: ("Extraction of predictor findings", "extracted findings from", "data"),
+    PROBAST.key: ("Assessment of risk of bias", *_APPRAISING),
+    "probast_ai": ("Assessment with PROBAST+AI", "assessed", "assessments"),
+    "quadas2": ("Assessment with QUADAS-2", *_APPRAISING),
 }
+_OWN_FORMS = (ACCURACY.key, FINDINGS.key)  # Based on no published instrument.
 
 
 def _day(day: date) -> str:
@@ -138,9 +146,9 @@ def _work(manner: Manner, work: Work, did: str, product: str) -> str:
             return f"For {some}, the procedure differed between items or evaluations{f' ({names})' if names else ''}."
 
 
-def _form(done: Completed, did: str, product: str) -> Iterator[str]:
+def _form(key: str, done: Completed, did: str, product: str) -> Iterator[str]:
     if done.work:
-        yield f"We used a form based on {done.title}."
+        yield "We used a structured form." if key in _OWN_FORMS else f"We used a form based on {done.title}."
     for manner in Manner:
         if manner in done.work:
             yield _work(manner, done.work[manner], did, product)
@@ -190,7 +198,7 @@ def methods_text(material: Material) -> Prose:
     for key, done in conduct.forms.items():
         if key in _TASKS or done.work:
             heading, did, product = _TASKS.get(key, (done.title, "completed it for", "answers"))
-            parts.append((heading, [paragraph(_form(done, did, product)), paragraph(_agreement(tallies[key]))]))
+            parts.append((heading, [paragraph(_form(key, done, did, product)), paragraph(_agreement(tallies[key]))]))
     found = passages(*parts, ("Source of imported data", [conduct.source]))
     return Prose(f"Methods: {conduct.title}", found or passages(("Not started", ["No work has been recorded yet."])))
 
@@ -203,6 +211,6 @@ EXPORTS = [
         group=Group.METHODS,
         formats=TEXTS,
         prose=methods_text,
-        forms=list(_TASKS),
+        shows_any_form=True,
     )
 ]

@@ -67,7 +67,7 @@ class Use:
         return sum(model.has(status) for model in self.models)
 
 
-class _Lookup(dict[str, Entry]):
+class Lookup(dict[str, Entry]):
     """By the name as it was answered. One that the vocabulary lacks stands for itself."""
 
     def __init__(self, codebook: Codebook) -> None:
@@ -82,7 +82,7 @@ def use_of(data: AgreedReview, codebook: Codebook) -> Use:
     evaluations: defaultdict[int, list[Named]] = defaultdict(list)
     for each in named_evaluations(data, CHARMS.key):
         evaluations[each.evaluation.model_id].append(each)
-    shared, lookup = Counter(fold(each[0].evaluation.model) for each in evaluations.values()), _Lookup(codebook)
+    shared, lookup = Counter(fold(each[0].evaluation.model) for each in evaluations.values()), Lookup(codebook)
     models = []
     for group in evaluations.values():
         first = min(group, key=lambda each: each.evaluation.kind is not EvaluationKind.DEVELOPMENT)
@@ -95,7 +95,7 @@ def use_of(data: AgreedReview, codebook: Codebook) -> Use:
     return Use(listed, [each for each in models if not each.uses], _counted(listed))
 
 
-def _model(name: str, evaluations: list[Named], lookup: _Lookup) -> Model:
+def _model(name: str, evaluations: list[Named], lookup: Lookup) -> Model:
     """As it was developed. Only failing that, as its validations list it, since one may have revised it."""
     listing = [(each, rows) for each in evaluations if (rows := rows_of(each.part.values, PREDICTORS.key))]
     developed = [each for each in listing if each[0].evaluation.kind is EvaluationKind.DEVELOPMENT]

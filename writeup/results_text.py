@@ -8,8 +8,10 @@ from statistics import median
 from consensus.agreed_types import AgreedReview
 from consensus.definition import Form
 from exports.prose import Prose
+from extraction.accuracy import ACCURACY
 from extraction.charms import CHARMS
 from extraction.facts import Facts
+from extraction.findings import FINDINGS
 from extraction.measures import Aspect
 from probast.definition import PROBAST, Rating
 from probast.ratings import OVERRIDES, overall, rating_of
@@ -20,6 +22,8 @@ from writeup.export import TEXTS, Export, Group
 from writeup.material import AGREED, Material
 from writeup.naming import Named, named_evaluations
 from writeup.phrasing import are, counted, listed, paragraph, passages, percent, studies
+from writeup.predictors import CODEBOOK
+from writeup.results_without_models import accuracy, findings
 from writeup.selection import FLOW
 
 _NOUNS = {EvaluationKind.DEVELOPMENT: "model development", EvaluationKind.VALIDATION: "external validation"}
@@ -79,13 +83,15 @@ def _selection(flow: Flow) -> Iterator[str]:
 
 
 def _models(data: AgreedReview) -> Iterator[str]:
-    outlined = [study for study in data.studies if study.evaluations]
-    evaluations = [each for study in outlined for each in study.evaluations]
+    outlined = [study for study in data.studies if any(each.kind in _NOUNS for each in study.evaluations)]
+    evaluations = [each for study in outlined for each in study.evaluations if each.kind in _NOUNS]
     if evaluations:
         kinds, models = Counter(each.kind for each in evaluations), len({each.model_id for each in evaluations})
         parts = listed(counted(kinds[kind], noun) for kind, noun in _NOUNS.items())
         subject = "study" if len(outlined) == 1 else studies(len(outlined))
-        subject += " outlined so far" if len(outlined) < len(data.studies) else ""
+        if any(each.kind not in _NOUNS for study in data.studies for each in study.evaluations):
+            subject += " of prediction models" if outlined[1:] else " of prediction"
+        subject += "" if all(study.evaluations for study in data.studies) else " outlined so far"
         yield f"The {subject} reported on {counted(models, 'prediction model')}, with {parts}."
     if disputed := sum(each.disputed for each in evaluations):
         yield f"The inclusion or type of {counted(disputed, 'evaluation')} is still in dispute."
@@ -172,7 +178,7 @@ def _bias(form: Form, kind: EvaluationKind, rated: Sequence[Named]) -> Iterator[
 
 
 def _unfinished(data: AgreedReview, form: str, named: Sequence[Named], work: str) -> Iterator[str]:
-    if names := data.left_out(form):
+    if form in data.forms and (names := data.left_out(form)):
         which = "; ".join(names[:_MOST_NAMED]) + (
             f"; and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
         )
@@ -191,13 +197,21 @@ def results_text(material: Material) -> Prose:
         _unfinished(data, CHARMS.key, extracted, "Data extraction"),
     ]
     bias = [
-        *(_bias(data.forms[PROBAST.key], kind, [e for e in rated if e.evaluation.kind is kind]) for kind in _NOUNS),
+        *(
+            _bias(data.forms[PROBAST.key], kind, [e for e in rated if e.evaluation.kind is kind])
+            for kind in _NOUNS
+            if rated
+        ),
         _unfinished(data, PROBAST.key, rated, "The assessment"),
     ]
+    tests = named_evaluations(data, ACCURACY.key)
+    associations = findings(data, material[CODEBOOK]) if FINDINGS.key in data.forms else iter(())
     found = passages(
         ("Results of the search", _selection(material[FLOW])),
         ("Included studies", map(paragraph, described)),
         ("Model performance", [paragraph(_discrimination([each for kind in facts.values() for each in kind]))]),
+        ("Test accuracy", [*accuracy(data), paragraph(_unfinished(data, ACCURACY.key, tests, "Data extraction"))]),
+        ("Predictor findings", map(paragraph, [associations, _unfinished(data, FINDINGS.key, [], "Data extraction")])),
         ("Risk of bias and applicability", map(paragraph, bias)),
         ("Source of imported data", [data.source]),
     )
@@ -208,10 +222,10 @@ EXPORTS = [
     Export(
         name="results-text",
         title="Results paragraphs",
-        summary="A draft of the results: the PRISMA counts, sample sizes, C-statistics and the share at high risk.",
+        summary="A draft of the results: the PRISMA counts, what the studies found, and the share at high risk.",
         group=Group.METHODS,
         formats=TEXTS,
         prose=results_text,
-        forms=[CHARMS.key, PROBAST.key],
+        shows_any_form=True,
     )
 ]

@@ -13,6 +13,7 @@ from consensus.values import Cells, State
 from exports.table import Note, Plain, Table, tidy_table
 from extraction.charms import CHARMS
 from probast.definition import PROBAST
+from studies.kinds import EvaluationKind
 from writeup.export import CSV, XLSX, ZIP, Export, Group
 from writeup.long_data import ANSWER_COLUMNS, answer_rows
 from writeup.material import AGREED
@@ -90,7 +91,7 @@ def export(reviewer: str = "") -> Export:
         formats=(XLSX, ZIP, CSV),
         table=lambda material: long_table(material[AGREED], reviewer),
         sheets=lambda material: sheets(material[AGREED], reviewer),
-        forms=[CHARMS.key, PROBAST.key],
+        shows_any_form=True,
         shows_every_item=True,
     )
 
@@ -98,11 +99,14 @@ def export(reviewer: str = "") -> Export:
 def sheets(data: AgreedReview, reviewer: str = "") -> list[Table]:
     """`reviewer` names the person whose own answers these are, if they are not the agreed ones."""
     found = [_studies(data)]
+    if CHARMS.key not in data.forms and any(form.kinds for form in data.forms.values()):
+        found.append(_evaluations(data, []))
     for form in data.forms.values():
         by_section = variables(form)
         sections = [(form, section, by_section[section.key]) for section in form.sections]
         single = [each for each in sections if not each[1].repeats and not each[1].per_study]
-        found.append(_evaluations(data, single) if form.key == CHARMS.key else _other_form(data, form, single))
+        if form.kinds:
+            found.append(_evaluations(data, single) if form.key == CHARMS.key else _other_form(data, form, single))
         found += [_repeating(data, *each) for each in sections if each[1].repeats]
     found.append(_notes(data))
     codebook = [row for sheet in found for row in sheet.codebook()]
@@ -161,9 +165,14 @@ def _studies(data: AgreedReview) -> _Sheet:
     fixed = {"study_id": IDENTITY["study_id"], "study": IDENTITY["study"], "reports": "Citations, one a line"}
     fixed |= {f"{key}_how": f"How {form.title} was completed. Empty until it is" for key, form in data.forms.items()}
     sheet = _Sheet("studies", "A row for each included study", fixed)
+    taken = set(fixed)
     for form in data.forms.values():
         by_section = variables(form)
-        sheet.sections += [(form, s, by_section[s.key]) for s in form.sections if s.per_study and not s.repeats]
+        for section in (each for each in form.sections if each.per_study and not each.repeats):
+            sheet.sections.append((form, section, by_section[section.key]))
+            for variable in by_section[section.key]:  # Several forms ask for the country, and so on.
+                variable.name = f"{form.key}_{variable.name}" if variable.name in taken else variable.name
+                taken.add(variable.name)
     for study in data.studies:
         row: list[Plain] = [study.id, readable(study.label), readable("\n".join(study.reports))]
         row += [study.how.get(key) for key in data.forms]
@@ -178,7 +187,9 @@ def _evaluations(data: AgreedReview, sections: list[tuple[Form, Section, list[Va
     """Every evaluation, even one with no answers yet, so that the other sheets can always be joined to it."""
     fixed = IDENTITY | MODEL_COLUMNS | {"disputed": "Yes while the evaluation's place in the outline is in dispute"}
     fixed |= {f"{key}_included": f"Whether its {form.title} answers are here" for key, form in data.forms.items()}
-    sheet = _Sheet("evaluations", "A row for each development or validation of a model", fixed, sections)
+    has_tests = any(EvaluationKind.ACCURACY in form.kinds for form in data.forms.values())
+    what = "evaluation of a model or an index test" if has_tests else "development or validation of a model"
+    sheet = _Sheet("evaluations", f"A row for each {what}", fixed, sections)
     for study in data.studies:
         for each in study.evaluations:
             row: list[Plain] = [*identity(study, each), *_model(each)]

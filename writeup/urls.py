@@ -1,6 +1,6 @@
 from django.urls import path
 
-from writeup.views import downloads, layouts, snapshots, tables
+from writeup.views import downloads, layouts, minimum, snapshots, tables
 
 app_name = "writeup"
 urlpatterns = [
@@ -12,6 +12,7 @@ urlpatterns = [
     path("tables/snapshots/<int:pk>/", snapshots.changes, name="changes"),
     path("tables/reviewers/<int:author>.<slug:extension>", downloads.download_own, name="download_own"),
     path("tables/<slug:name>/layout/", layouts.layout, name="layout"),
+    path("tables/<slug:name>/minimum/", minimum.minimum, name="minimum"),
     path("tables/<slug:name>/", tables.table, name="table"),
     path("tables/<slug:name>.<slug:extension>", downloads.download, name="download"),
 ]

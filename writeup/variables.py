@@ -88,8 +88,8 @@ IDENTITY = {
     "study_id": "Identifies the study in every sheet",
     "study": "The study's label",
     "evaluation_id": "Identifies the evaluation in every sheet. Empty for the study as a whole",
-    "model": "The prediction model",
-    "evaluation_type": "Development or Validation",
+    "model": "The prediction model, or the index test",
+    "evaluation_type": "Development or Validation of a model, or Accuracy of an index test",
 }
 
 

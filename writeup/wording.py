@@ -1,4 +1,4 @@
-"""An evaluation's agreed CHARMS answers, in the words of a table's cell."""
+"""Agreed answers, in the words of a table's cell."""
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -48,22 +48,16 @@ class Marks:
                 yield Note(f"{mark.capitalize()}. {what} in {'; '.join(places)}: {reason}")
 
 
-class Wording:
-    """Every method gives empty text where nobody answered, or where the form does not ask."""
+class Words:
+    """One form's answers. Every method gives empty text where nobody answered, or where the form does not ask."""
 
-    def __init__(self, named: Named, form: Form, marks: Marks) -> None:
-        self.named, self.form, self.marks = named, form, marks
-        self.kind = named.evaluation.kind
-        self.facts = Facts(named.part.values)
-        self.whole = named.study.forms.get(form.key) or AgreedPart()
+    def __init__(self, name: str, part: AgreedPart, whole: AgreedPart, form: Form, marks: Marks) -> None:
+        """`whole` is the answers about the study as a whole, and `name` says in a note whose these are."""
+        self.name, self.part, self.whole, self.form, self.marks = name, part, whole, form, marks
 
     @cached_property
     def answers(self) -> Cells:
-        return plain(self.whole.values) | self.facts.answers
-
-    @cached_property
-    def has_several_cohorts(self) -> bool:
-        return len({each.cohort for each in self.facts.samples if each.cohort}) > 1
+        return plain(self.whole.values) | plain(self.part.values)
 
     def words(self, key: str, cells: Cells | None = None) -> str:
         """Without marks. `cells` is a row of a repeating section, and otherwise the plain answers are read."""
@@ -76,8 +70,8 @@ class Wording:
             value = cells.get(key, BLANK)
             if value.answered and value.source is not Source.REPORTED:
                 label = self.form.items[key].label
-                marks[self.marks.add(value.source.label.lower(), label, self.named.name, value.note)] = None
-            if key in self.named.part.reopened or key in self.whole.reopened:
+                marks[self.marks.add(value.source.label.lower(), label, self.name, value.note)] = None
+            if key in self.part.reopened or key in self.whole.reopened:
                 marks[self.marks.add(REOPENED, "", "")] = None
         return f"{shown} [{', '.join(marks)}]" if shown and marks else shown
 
@@ -89,6 +83,19 @@ class Wording:
         if not words or shown != words or not cells[key].given or not self.form.items[key].kind.is_number:
             return shown
         return int(Decimal(words)) if self.form.items[key].kind is Kind.COUNT else Decimal(words)
+
+
+class Wording(Words):
+    """An evaluation's answers, with what CHARMS says of its samples, performance and predictors."""
+
+    def __init__(self, named: Named, form: Form, marks: Marks) -> None:
+        super().__init__(named.name, named.part, named.study.forms.get(form.key) or AgreedPart(), form, marks)
+        self.named, self.kind = named, named.evaluation.kind
+        self.facts = Facts(named.part.values)
+
+    @cached_property
+    def has_several_cohorts(self) -> bool:
+        return len({each.cohort for each in self.facts.samples if each.cohort}) > 1
 
     def _interval(self, cells: Cells, prefix: str) -> str:
         lower, upper, level, se = (text(cells, f"{prefix}_{end}") for end in ("lower", "upper", "level", "se"))

@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from consensus.assigning import assign
+from consensus.choosing import choose_forms
 from consensus.deciding import decide, refer_the_rest
 from consensus.modes import Mode, Team
 from consensus.outlining import add_evaluations
@@ -92,6 +93,8 @@ def test_home_lists_only_the_reviews_that_a_person_is_in_now(cast):
 def test_a_lead_is_taken_through_the_set_up_in_order(db):
     lead = person("Lead")
     review = create_review(lead=lead, title="A fictional review")
+    assert step_of(lead, review).title == "Choose the forms"
+    choose_forms(review, ["charms", "probast"], by=lead)
     assert step_of(lead, review).title == "Set out the PICOTS"
     Review.objects.update(**{field: "Stated" for field in Review.PICOTS if field != "comparator"})
     assert step_of(lead, review).title == "Invite the team"

@@ -15,9 +15,10 @@ from reviews.models import Review
 from reviews.refusal import Refused
 from studies.names import tidy
 from writeup import layouts
-from writeup.catalogue import EXPORTS
 from writeup.fields import Field
 from writeup.layouts import CHARACTERISTICS, MOST, Slot
+from writeup.material import Material
+from writeup.views.finding import find_export
 
 SPARE = 3
 Choices = list[tuple[str, list[tuple[str, str]]]]
@@ -89,6 +90,7 @@ def _slots(entries: Sequence[_SlotForm], before: Sequence[Slot]) -> list[Slot]:
 def layout(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
     if name not in layouts.DEFAULTS:
         raise Http404
+    export = find_export(Material(review), name)
     if "reset" in request.POST:
         layouts.reset_layout(review, name, by=request.user)
         messages.success(request, "The table has its default layout again.")
@@ -117,7 +119,7 @@ def layout(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
             return redirect("writeup:table", review.slug, name)
     context = {
         "review": review,
-        "export": EXPORTS[name],
+        "export": export,
         "entries": entries,
         "has_rows": has_rows,
         "problem": problem,

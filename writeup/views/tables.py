@@ -28,7 +28,8 @@ def _shared(material: Material) -> dict[str, Any]:
 
 def _is_empty(material: Material, forms: Any) -> bool:
     studies = material[AGREED].studies
-    return not any(key in each.forms for study in studies for each in study.evaluations for key in forms)
+    holders = [holder.forms for study in studies for holder in (study, *study.evaluations)]
+    return not any(key in parts for parts in holders for key in forms)
 
 
 @for_members
@@ -61,7 +62,9 @@ def table(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
         "export": export,
         "has_figure": export.figure is not None,  # A template would call the function.
         "is_cut": export.preview is not None,
-        "is_empty": bool(export.forms) and not export.prose and _is_empty(material, export.forms),
+        "is_empty": bool(export.forms or export.shows_any_form)
+        and not export.prose
+        and _is_empty(material, export.forms_among(material[AGREED].forms)),
         "gaps": check(export, material, found),
         "tables": [(each, to_html(_first_rows(each))) for each in found],
         "prose": export.prose and prose_to_html(export.prose(material)),

@@ -10,7 +10,7 @@ from reviews.commands import DatabaseCommand
 from reviews.models import Review, User
 from reviews.refusal import Refused
 from writeup.archiving import archive_of
-from writeup.catalogue import DATA, EXPORTS, own_file
+from writeup.catalogue import DATA, EXPORTS, check_suits, own_file
 from writeup.checking import check
 from writeup.deposit.packing import deposit_of
 from writeup.export import ZIP, Export, File, Group, write
@@ -53,6 +53,7 @@ class Command(DatabaseCommand):
             raise Refused("A snapshot holds agreed data, and neither votes nor one reviewer's own answers.")
         found = _review(review)
         material = Material(found, None if snapshot is None else snapshot_called(found, snapshot))
+        check_suits(export, material)
         if reviewer is not None:
             file = own_file(found, _member(found, reviewer), format)
         elif export is ARCHIVE:

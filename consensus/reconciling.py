@@ -52,8 +52,8 @@ def _vetoes(round_: Round, form: Form) -> Iterator[Veto]:
     )
     latest = {(each.round_id, each.topic): each for each in earlier.filter(as_third=True).order_by("pk")}
     for decision in latest.values():
-        if decision.action == Action.DROP:
-            evaluation, section, *_ = decision.topic.split(":")
+        evaluation, section, *_ = decision.topic.split(":")
+        if decision.action == Action.DROP and section in form.section:  # A later version may have added its table.
             cells = msgspec.convert(decision.values, Cells)
             yield int(evaluation), section, row_identity(form, form.section[section], cells)
 

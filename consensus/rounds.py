@@ -1,6 +1,7 @@
 """Opening and closing rounds, so that every item of the outline is covered and no two open rounds overlap."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Max, Q
@@ -11,10 +12,11 @@ from consensus.frame import Frame, overlay
 from consensus.layering import agreed_layers
 from consensus.models import Assignment, Round, Sheet
 from consensus.modes import Mode
+from consensus.revising import loosened, newly_asked, out_of_reach
 from consensus.scope import Outline, Scope
 from consensus.storage import read, read_sheets, write
 from consensus.values import BLANK, REMOVED, STUDY, Content, given
-from consensus.versions import current_version
+from consensus.versions import current_version, form_of
 from reviews.history import record
 from reviews.models import User
 from studies.kinds import EvaluationKind
@@ -29,7 +31,7 @@ def outline_of(study: Study) -> Outline:
 
 def frame_of(round_: Round, evaluations: Collection[int] | None = None) -> Frame:
     """`evaluations` narrows the agreed answers that are loaded to those that will be looked at."""
-    assignment, form = round_.assignment, round_.form_version.form
+    assignment, form = round_.assignment, form_of(round_)
     outline = outline_of(assignment.study)
     agreed = agreed_layers(assignment, form, evaluations).content if round_.number > 1 else {}
     scope = round_.scope & Scope.everything(form, outline)
@@ -94,36 +96,89 @@ def _has_answers(viewer: User | None, sheets: Q, scope: Scope) -> bool:
     )
 
 
-def cover_outline(assignment: Assignment) -> None:
-    """Have whatever the outline asks, and no round covers, answered blind."""
-    form = current_version(assignment.study.review, assignment.key).form
-    everything = Scope.everything(form, outline_of(assignment.study))
-    rounds = list(assignment.rounds.exclude(state=Round.State.CANCELLED).order_by("number"))
+@dataclass(frozen=True)
+class Cover:
+    """What an assignment's blind round has to ask, for a form to be answered in full."""
+
+    rounds: list[Round]  # Those that still count.
+    blind: Round | None
+    wanted: Scope
+    carried: Scope
+    new: Scope  # What the blind round does not ask yet, or asks of fewer people.
+    later: Scope  # What may be asked once another round has closed.
+
+    @property
+    def handed_back(self) -> list[Sheet]:
+        if not (self.blind and self.new):
+            return []
+        return list(self.blind.sheets.standing().exclude(submitted_at=None).select_related("author"))
+
+
+def plan_cover(assignment: Assignment, form: Form) -> Cover:
+    """Writes nothing, so it can also say what a form would do if it were published."""
+    outline = outline_of(assignment.study)
+    everything = Scope.everything(form, outline)
+    counting = assignment.rounds.exclude(state=Round.State.CANCELLED).select_related("form_version")
+    rounds = list(counting.order_by("number"))
     rounds = rounds[max((at for at, each in enumerate(rounds) if each.starts_again), default=0) :]
     blind = next((each for each in rounds if each.state in Round.UNREVEALED and not each.is_correction), None)
-    agreed, busy = Scope(), Scope()
-    for each in rounds:
+    agreed, busy, busy_loosened = Scope(), Scope(), Scope()
+    doubted: list[tuple[Form, Scope]] = []  # What was agreed under a narrower condition than today's.
+    for each in sorted(rounds, key=lambda each: (each.agreed_at is None, each.agreed_at)):
+        earlier, scope = each.form_version.form, each.scope
         if each.state == Round.State.AGREED:
-            agreed |= each.scope
+            agreed |= scope
+            doubted = [(was, left - scope) for was, left in doubted]
+            doubted.append((earlier, scope.only(loosened(earlier, form)) & everything))
         elif each is not blind:
-            busy |= each.scope
+            busy |= scope
+            if each.state in Round.SETTLING:
+                busy_loosened |= scope.only(loosened(earlier, form))
     # A new column of a table that another round has open waits until that round closes.
-    wanted = everything - agreed - busy - busy.tables(form)
+    held = busy | busy.tables(form)
+    wanted, later = everything - agreed - held, ((held - busy - agreed) | busy_loosened) & everything
+
+    conditional = wanted.only({key for key, item in form.items.items() if item.when})
+    if any(left for _, left in doubted) or (conditional and (agreed or busy)):
+        content = agreed_layers(assignment, form).content if agreed else {}
+        for was, left in doubted:
+            asks = {each: newly_asked(was, form, outline[each], content.get(each, {}), left[each]) for each in left}
+            wanted |= (Scope(asks) & everything) - held
+        unreached = Scope(
+            {each: out_of_reach(form, outline[each], content.get(each, {}), wanted[each]) for each in wanted}
+        )
+        wanted -= unreached
+        later |= unreached & (busy & everything).with_dependants(form)
     carried = wanted.tables(form) & agreed & everything
 
+    new = wanted
+    if blind:
+        # Whatever the sheets say: which of them are handed back must not betray a blind answer.
+        new = (wanted - blind.scope) | wanted.only(loosened(blind.form_version.form, form))
+    return Cover(rounds, blind, wanted, carried, new, later)
+
+
+def cover_outline(assignment: Assignment) -> None:
+    """Have whatever the outline and the latest form ask, and no round covers, answered blind."""
+    version = current_version(assignment.study.review, assignment.key)
+    cover = plan_cover(assignment, version.form)
+    blind, wanted, carried = cover.blind, cover.wanted, cover.carried
+    if any(each.is_correction and each.state in Round.UNREVEALED for each in cover.rounds):
+        assignment.rounds.filter(is_correction=True, state__in=Round.UNREVEALED).update(form_version=version)
     if blind is None:
-        if rounds and not wanted:
+        if cover.rounds and not wanted:
             return
         blind = open_round(assignment, Scope())
-    new, newly_carried = wanted - blind.scope, carried - blind.carried
-    blind.covers, blind.carries = (wanted | carried).to_json(), carried.to_json()
-    for sheet in blind.sheets.standing():
+    asker = "outline" if blind.form_version_id == version.pk else "form"
+    newly_carried = carried - blind.carried
+    blind.form_version, blind.covers, blind.carries = version, (wanted | carried).to_json(), carried.to_json()
+    for sheet in blind.sheets.standing() if newly_carried else ():
         _carry(sheet, newly_carried)
-        if new and sheet.submitted_at:
-            hand_back(sheet, "the outline now asks more")
-    if new and blind.number > 1:
-        blind.exposed |= _has_answers(None, Q(round__assignment=assignment), new)
-    is_idle = not wanted and any(each is not blind for each in rounds)
+    for sheet in cover.handed_back:
+        hand_back(sheet, f"the {asker} now asks more")
+    if blind.number > 1 and (unseen := cover.new - carried):
+        blind.exposed |= _has_answers(None, Q(round__assignment=assignment), unseen)
+    is_idle = not wanted and any(each is not blind for each in cover.rounds)
     blind.state = Round.State.DORMANT if is_idle else Round.State.ANSWERING
     blind.save()
     hand_out_sheets(blind)

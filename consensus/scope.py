@@ -43,6 +43,10 @@ class Scope:
     def __sub__(self, other: "Scope") -> "Scope":
         return Scope({evaluation: self[evaluation] - other[evaluation] for evaluation in self})
 
+    def only(self, keys: Iterable[str]) -> "Scope":
+        wanted = frozenset(keys)
+        return Scope({evaluation: self[evaluation] & wanted for evaluation in self})
+
     def tables(self, form: Form) -> "Scope":
         """Every item of each repeating section that this scope touches."""
         return Scope(

@@ -12,6 +12,7 @@ from consensus.comparison import Comparison
 from consensus.forms.answers import DecisionForm, ReasonForm, SignatureForm, TopicsForm, posted_cells, valid
 from consensus.models import Round
 from consensus.topics import Action, Gap, Status
+from consensus.versions import form_of
 from consensus.views.cards import Desk, is_difference
 from consensus.views.finding import chosen_evaluation, find_round
 from consensus.views.reconcile import card_of, desk_for, is_one_sided, standing
@@ -31,7 +32,7 @@ def _updated_card(request: ReviewRequest, round_: Round, comparison: Comparison,
 @for_workers
 def decide(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     round_, decision = find_round(review, pk), valid(DecisionForm(request.POST)).cleaned_data
-    topics, form = decision["topics"], round_.form_version.form
+    topics, form = decision["topics"], form_of(round_)
     if decision["action"] is Action.OTHER:
         leader, *other_items = {key.rpartition(":")[2] for key in topics}
         if other_items:

@@ -18,6 +18,7 @@ from consensus.paging import Page, pages_of
 from consensus.rounds import frame_of
 from consensus.storage import Versions, read
 from consensus.values import STUDY, Content, Source, State
+from consensus.versions import form_of
 from consensus.views.controls import Controls, field_id
 from consensus.views.facts import facts_beside
 from consensus.views.finding import chosen_evaluation, find_sheet, names_in
@@ -99,7 +100,7 @@ def sheet(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
 def _closed_sheet(request: ReviewRequest, sheet: Sheet) -> HttpResponse:
     """A sheet that can only be read. It shows evaluations that have left the outline too."""
     round_, study = sheet.round, sheet.round.assignment.study
-    form, content, names = round_.form_version.form, read(request.user, sheet), names_in(study)
+    form, content, names = form_of(round_), read(request.user, sheet), names_in(study)
     kinds = {STUDY: None} | {pk: EvaluationKind(kind) for pk, kind in study.evaluations.values_list("pk", "kind")}
     tabs = {each: names[each] for each in kinds if each in content or round_.scope[each]}
     evaluation = next((each for each in tabs if each == chosen_evaluation(request)), next(iter(tabs), STUDY))

@@ -1,12 +1,26 @@
 from django.urls import path
 
-from consensus.views import agreed, answers, assign, decisions, history, outline, reconcile, rows, sheet, studies
+from consensus.views import (
+    agreed,
+    answers,
+    assign,
+    decisions,
+    history,
+    outline,
+    pasting,
+    reconcile,
+    rows,
+    sheet,
+    studies,
+)
 from consensus.views.choosing import choose
+from consensus.views.paper import upload as upload_paper
 
 app_name = "consensus"
 urlpatterns = [
     path("studies/", studies.studies, name="studies"),
     path("studies/<int:pk>/", studies.study, name="study"),
+    path("studies/<int:pk>/pdfs/", upload_paper, name="upload_paper"),
     path("studies/<int:pk>/outline/", outline.add, name="outline"),
     path("studies/<int:pk>/outline/start/", outline.start, name="start_outline"),
     path("studies/<int:pk>/outline/tests/", outline.add_tests, name="add_tests"),
@@ -27,6 +41,7 @@ urlpatterns = [
     path("studies/sheets/<int:pk>/copy/", answers.copy, name="copy"),
     path("studies/sheets/<int:pk>/rows/add/", rows.add_row, name="add_row"),
     path("studies/sheets/<int:pk>/rows/paste/", rows.paste_rows, name="paste_rows"),
+    path("studies/sheets/<int:pk>/rows/table/", pasting.paste_table, name="paste_table"),
     # Reconciliation
     path("studies/rounds/<int:pk>/", reconcile.reconcile, name="reconcile"),
     path("studies/rounds/<int:pk>/same/", reconcile.same, name="same"),

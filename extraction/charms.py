@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from consensus.definition import Beside, Condition, Form, Item, Kind, Option, Section
+from consensus.search_terms import with_terms
+from extraction.charms_terms import TERMS
 from extraction.measures import ALIASES, MEASURES, Aspect
 from studies.kinds import EvaluationKind
 
@@ -331,8 +333,8 @@ INTERPRETATION = Section("interpretation", "Interpretation", items=(
          when=Condition("clinical_utility", ("assessed",))),
 ))
 
-CHARMS = Form("charms", "CHARMS", (
+CHARMS = with_terms(Form("charms", "CHARMS", (
     STUDY, SOURCE, PARTICIPANTS, OUTCOME, CANDIDATES, SAMPLES, SAMPLE_SIZE, MISSING, MODELLING, EVALUATION, REPORTING,
     PERFORMANCE, FINAL_MODEL, PREDICTORS, INTERPRETATION,
-))
+)), TERMS)
 # fmt: on

@@ -5,6 +5,8 @@ from enum import StrEnum
 from msgspec.structs import replace
 
 from consensus.definition import Condition, Form, Item, Kind, Option, Section
+from consensus.search_terms import with_terms
+from probast.terms import TERMS
 from studies.kinds import EvaluationKind
 
 
@@ -287,4 +289,4 @@ OVERALL = Section(
     "overall", "Overall", _OVERALL, "These follow from the domains, so there is usually nothing to enter."
 )
 
-PROBAST = Form("probast", "PROBAST", (*DOMAINS, OVERALL))
+PROBAST = with_terms(Form("probast", "PROBAST", (*DOMAINS, OVERALL)), TERMS)

@@ -4,7 +4,6 @@ from csp.constants import SELF
 from csp.decorators import csp_replace
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_safe
 
 from references import documents
@@ -14,9 +13,8 @@ from reviews.models import Review
 
 @for_members
 @require_safe
-@xframe_options_sameorigin
 # Browsers show a PDF as an embedded object. The decorator is typed for views with no arguments.
-@csp_replace({"frame-ancestors": [SELF], "object-src": [SELF]})  # type: ignore[arg-type]
+@csp_replace({"object-src": [SELF]})  # type: ignore[arg-type]
 def pdf(request: ReviewRequest, review: Review, pk: int) -> FileResponse:
     document = get_object_or_404(review.documents, pk=pk)
     name = document.name if document.name.lower().endswith(".pdf") else f"{document.name}.pdf"

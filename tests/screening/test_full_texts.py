@@ -65,17 +65,17 @@ def test_a_file_that_came_early_is_matched_later(cast):
     assert report.documents.count() == 1
 
 
-def test_a_pdf_is_framed_beside_the_vote_for_members_only(cast, cases):
+def test_a_pdf_is_shown_beside_the_vote_for_members_only(cast, cases):
     ann, case = client_of(cast.ann), cases[0]
     assert "Upload its PDF" in ann.get(case.get_absolute_url()).text
     ann.post(url(cast, "references:upload_pdf", case.report_id), {"files": paper(cases[1].report)})
     work()
     path, page = url(cast, "references:pdf", case.report.documents.get().pk), ann.get(case.get_absolute_url())
-    assert f'src="{path}#' in page.text
+    assert f'data-url="{path}"' in page.text
     assert page["X-Frame-Options"] == "DENY"
     response = client_of(cast.viewer).get(path)
     assert response.getvalue().startswith(b"%PDF-")
     headers = [response[name] for name in ("Content-Type", "X-Content-Type-Options", "X-Frame-Options")]
-    assert headers == ["application/pdf", "nosniff", "SAMEORIGIN"]
+    assert headers == ["application/pdf", "nosniff", "DENY"]
     assert "private" in response["Cache-Control"]
     assert client_of(cast.outsider).get(path).status_code == 404

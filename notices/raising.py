@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import UTC, datetime, time
 
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from correspondence.reminders import due_for, has_come
 from exports.text import counted
 from notices.due_dates import spelled, stage_titles
 from notices.duties import Duty, duties_in
@@ -25,7 +27,7 @@ def raise_notices(review: Review) -> None:
     duties = duties_in(review)
     stored = {_name(each): each for each in Notice.objects.filter(member__review=review)}
     wanted = {name: Notice(member_id=name[0], kind=name[1], part=name[2]) for name in stored}
-    for notice in [*_of_tasks(review, duties, stored), *_reminders(review, duties)]:
+    for notice in [*_of_tasks(review, duties, stored), *_reminders(review, duties), *_of_authors(review)]:
         notice.raised_at = max(notice.times, default=None)
         wanted[_name(notice)] = notice
     changed = [
@@ -78,10 +80,26 @@ def _reminders(review: Review, duties: list[Duty]) -> Iterator[Notice]:
             yield Notice(member=member, kind=Notice.Kind.DUE, part=due.stage, tasks=tasks, text=text, url=url)
 
 
+def _of_authors(review: Review) -> Iterator[Notice]:
+    for member in review.members.current().select_related("user", "review") if has_come(review).exists() else []:
+        if threads := due_for(member):
+            tasks = {
+                str(entry.pk): max(datetime.combine(entry.remind_on, time(tzinfo=UTC)), entry.at).isoformat()
+                for each in threads
+                if (entry := each.reminder) and entry.remind_on
+            }
+            text = f"Write to the authors of {_named([each.label for each in threads])}"
+            url = threads[0].url if len(threads) == 1 else reverse("my_work", args=[review.slug])
+            yield Notice(member=member, kind=Notice.Kind.DUE, part=":authors", tasks=tasks, text=text, url=url)
+
+
 def _amount(duties: list[Duty]) -> str:
     if records := sum(each.records for each in duties):
         return counted(records, "record")
-    labels = list(dict.fromkeys(each.study for each in duties))
+    return _named(list(dict.fromkeys(each.study for each in duties)))
+
+
+def _named(labels: list[str]) -> str:
     return ", ".join(labels) if len(labels) <= STUDIES_NAMED else counted(len(labels), "study", "studies")
 
 

@@ -7,6 +7,7 @@ from django.db.models import Max, Model, Q
 from django.utils import timezone
 
 from consensus.models import Decision
+from correspondence.models import Entry, Mark
 from notices.models import Bookmark, Watch
 from notices.raising import raise_notices
 from reviews.models import Event, Review
@@ -19,6 +20,8 @@ _LOGS: dict[type[Model], str] = {
     Event: "review",
     Decision: "round__assignment__study__review",
     Step: "case__plan__review",
+    Entry: "review",
+    Mark: "review",
 }
 LEASE = timedelta(minutes=2)
 REST = 10  # Times as long as a look took, so that a huge, busy review takes a tenth of one core at most.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from consensus.progress import Stage, StudyProgress, Task, tasks_for
+from correspondence.reminders import due_for
 from exports.text import counted
 from notices.work import Work, work_of
 from reviews.models import Member, Review
@@ -61,6 +62,11 @@ def screening_steps(member: Member, stages: list[StageProgress]) -> list[Step]:
             text = "Your votes are saved as you go, and stay hidden until everyone has voted."
             steps.append(Step(f"{plan}: {left:,} to screen", text, "Screen", url, urgency=SCREENING))
     return steps
+
+
+def author_steps(member: Member) -> list[Step]:
+    text = "The reminder to write to them has come due."
+    return [Step(f"Write to the authors of {each.label}", text, "Write", each.url) for each in due_for(member)]
 
 
 def _preparing(review: Review, studies: list[StudyProgress], stages: list[StageProgress]) -> list[Step]:
@@ -139,8 +145,8 @@ def lead_steps(review: Review, studies: list[StudyProgress], stages: list[StageP
     ]
 
 
-def next_step(member: Member, studies: list[StudyProgress], stages: list[StageProgress], screening: list[Step]) -> Step:
-    """`screening` is this person's `screening_steps`."""
+def next_step(member: Member, studies: list[StudyProgress], stages: list[StageProgress], others: list[Step]) -> Step:
+    """`others` is this person's `screening_steps` and `author_steps`."""
     review, steps = member.review, []
     if member.is_lead:
         # A lead who has handed out work without a PICOTS, or without a team, has chosen to.
@@ -148,7 +154,7 @@ def next_step(member: Member, studies: list[StudyProgress], stages: list[StagePr
         steps += [] if has_begun else _preparing(review, studies, stages)
         steps += [_assigning(review, studies), *_unsticking(studies)] if studies else []
     if member.can_work:
-        steps[:0] = [*map(_doing, tasks_for(member, studies)[:1]), *screening]
+        steps[:0] = [*map(_doing, tasks_for(member, studies)[:1]), *others]
     open_steps = [step for step in steps if not step.is_done]
     return max(open_steps, key=lambda step: step.urgency) if open_steps else _resting(member, studies, stages)
 

@@ -19,6 +19,7 @@ urlpatterns = [
     path("r/<slug:slug>/records/", include("references.urls")),
     path("r/<slug:slug>/screening/", include("screening.urls")),
     path("r/<slug:slug>/forms/", include("designer.urls")),
+    path("r/<slug:slug>/studies/authors/", include("correspondence.urls")),
     path("r/<slug:slug>/", include("studies.urls")),
     path("r/<slug:slug>/", include("consensus.urls")),
     path("r/<slug:slug>/", include("writeup.urls")),

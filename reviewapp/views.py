@@ -15,7 +15,7 @@ from reviewapp.examples.catalogue import examples_missing
 from reviewapp.examples.checklist import checklist
 from reviewapp.examples.partners import partners_tasks
 from reviewapp.standing import Tally, awaited_by, by_work, form_tallies, loads
-from reviewapp.steps import IDLE, Step, lead_steps, next_step, screening_steps
+from reviewapp.steps import IDLE, Step, author_steps, lead_steps, next_step, screening_steps
 from reviews.access import ReviewRequest, UserRequest, for_members
 from reviews.deleting import recoverable_by
 from reviews.models import Member, Review
@@ -34,9 +34,9 @@ def _step_and_tasks(
     member: Member, studies: list[StudyProgress], stages: list[StageProgress], practice: list[Step]
 ) -> tuple[Step, int]:
     """What to do next, and how many lines this person has under My work."""
-    screening = screening_steps(member, stages)
-    step = next((step for step in practice if not step.is_done), None) or next_step(member, studies, stages, screening)
-    return step, len(tasks_for(member, studies)) + len(screening) if member.can_work else 0
+    others = [*screening_steps(member, stages), *author_steps(member)]
+    step = next((step for step in practice if not step.is_done), None) or next_step(member, studies, stages, others)
+    return step, len(tasks_for(member, studies)) + len(others) if member.can_work else 0
 
 
 def _card(member: Member) -> _Card:
@@ -97,6 +97,7 @@ def my_work(request: ReviewRequest, review: Review) -> HttpResponse:
     context = {
         "review": review,
         "screening": screening_steps(member, stages),
+        "authors": author_steps(member),
         "deadlines": deadlines(review, studies, stages) if member.can_work else [],
         "groups": by_work(tasks_for(member, studies)),
         "awaited": awaited_by(member, studies),

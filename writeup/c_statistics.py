@@ -93,8 +93,10 @@ def _of_evaluation(named: Named, rated: Named | None) -> Iterator[Reported]:
             continue
         cells = named.part.values[result.row]
         source = cells["measure_value"].source
+        is_from_authors = any(each.answered and each.source is Source.AUTHORS for each in cells.values())
         remarks = {
             source.label.lower(): source in (Source.INFERRED, Source.CALCULATED),
+            Source.AUTHORS.label.lower(): is_from_authors,
             "disputed": named.evaluation.disputed,
             UNDER_CORRECTION.strip(" ()"): not named.part.reopened.isdisjoint(cells),
             "rating under correction": rated and not rated.part.reopened.isdisjoint([bias.key, *bias.rests_on]),

@@ -9,6 +9,7 @@ from reviews.refusal import Refused
 from writeup import (
     accuracy_tables,
     agreement,
+    author_contact,
     characteristics,
     charts,
     evidence_tables,
@@ -32,6 +33,7 @@ _LISTS = [
     predictors.EXPORTS,
     accuracy_tables.EXPORTS,
     agreement.EXPORTS,
+    author_contact.EXPORTS,
     methods_text.EXPORTS,
     results_text.EXPORTS,
     selection.EXPORTS,

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from consensus.agreed_types import AgreedReview
 from exports.table import Cell, Heading, Row, Table
 from extraction.charms import CHARMS
+from writeup.author_contact import by_study
 from writeup.export import Export, Group
 from writeup.fields import Field, fields_of
 from writeup.grouping import Extracted, Unit
@@ -25,13 +26,20 @@ def _cell(unit: Unit, slot: Slot, fields: Mapping[str, Field]) -> str:
     return "\n".join(lines)
 
 
-def table(data: AgreedReview, chosen: Chosen) -> Table:
+def table(data: AgreedReview, chosen: Chosen, contacts: Mapping[int, str] | None = None) -> Table:
+    """`contacts` says, by study, how contact with its authors went. It joins the notes, or else gets a row."""
     extracted = Extracted(data)
     fields = fields_of(extracted.form)
     slots = shown(chosen.get(CHARACTERISTICS, DEFAULTS[CHARACTERISTICS]), fields)
     rows: list[Row | Heading] = []
     for unit in extracted.studies():
-        rows += [Heading(unit.study.label), *([slot.label, _cell(unit, slot, fields)] for slot in slots)]
+        block = [[slot.label, _cell(unit, slot, fields)] for slot in slots]
+        if contact := (contacts or {}).get(unit.study.id):
+            if noted := [row for row, slot in zip(block, slots, strict=True) if "study_notes" in slot.items]:
+                noted[0][1] = joined([noted[0][1], contact], "\n")
+            else:
+                block.append(["Author contact", contact])
+        rows += [Heading(unit.study.label), *block]
     notes = [*lost_notes(chosen, CHARACTERISTICS, fields), *extracted.notes()]
     title = f"Characteristics of included studies: {data.title}"
     return Table(CHARACTERISTICS, title, [[Cell("Characteristic"), Cell("Description")]], rows, KEY, notes, prose=True)
@@ -43,7 +51,7 @@ EXPORTS = [
         title="Characteristics of included studies",
         summary="A block for each study: its methods, sample, population, outcome and timing.",
         group=Group.STUDIES,
-        table=lambda material: table(material[AGREED], material[LAYOUTS]),
+        table=lambda material: table(material[AGREED], material[LAYOUTS], by_study(material)),
         forms=[CHARMS.key],
         settings=SETTINGS,
         optional=["Notes"],

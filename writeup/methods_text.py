@@ -15,6 +15,7 @@ from references.models.searches import Arm
 from screening.flow import Box, Flow
 from screening.rules import Stage
 from writeup.agreement import STAGES, TALLIES, StageTally, every_item, interval, scales
+from writeup.author_contact import contacts, sentences
 from writeup.conduct import CONDUCT, Completed, Conduct, Manner, Screened, Searched, Work
 from writeup.export import TEXTS, Export, Group
 from writeup.material import Material
@@ -199,6 +200,7 @@ def methods_text(material: Material) -> Prose:
         if key in _TASKS or done.work:
             heading, did, product = _TASKS.get(key, (done.title, "completed it for", "answers"))
             parts.append((heading, [paragraph(_form(key, done, did, product)), paragraph(_agreement(tallies[key]))]))
+    parts.append(("Contact with authors", [paragraph(sentences(contacts(material)))]))
     found = passages(*parts, ("Source of imported data", [conduct.source]))
     return Prose(f"Methods: {conduct.title}", found or passages(("Not started", ["No work has been recorded yet."])))
 

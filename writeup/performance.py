@@ -81,7 +81,7 @@ def _other(each: Wording) -> str:
         for key, label in (("intercept", "Intercept"), ("baseline_survival", "Baseline survival"))
         if each.answers.get(key, BLANK).given
     ]
-    if each.answers.get("baseline_survival", BLANK).given and (time := each.words("baseline_survival_time")):
+    if each.answers.get("baseline_survival", BLANK).given and (time := each.answer("baseline_survival_time")):
         constants[-1] += f" at {time}"
     return joined([results(each, rows), *constants, each.answer("other_performance")], "\n")
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from consensus.agreed_types import AgreedReview
+from consensus.values import Source
 from exports.table import Note
 
 
@@ -16,8 +17,26 @@ def provenance(data: AgreedReview, forms: list[str], *, own: bool = False) -> It
             yield Note(f"Left out, because {reason}: {'; '.join(names)}.")
         if how := _how(data, key):
             yield Note(f"How {title} was completed. {how}")
+        if told := "; ".join(_from_the_authors(data, key)):
+            yield Note(f"{title} answers that came from the authors: {told}.")
     if data.source:
         yield Note(f"Source: {data.source}")
+
+
+def _from_the_authors(data: AgreedReview, key: str) -> Iterator[str]:
+    """Each study with its items, for the figures and counts that have no cell to mark."""
+    items = data.forms[key].items
+    for study in data.studies:
+        parts = [forms[key] for forms in (study.forms, *(each.forms for each in study.evaluations)) if key in forms]
+        labels = {
+            items[item].title: None
+            for part in parts
+            for cells in part.values.values()
+            for item, value in cells.items()
+            if value.source is Source.AUTHORS and value.answered and item in items
+        }
+        if labels:
+            yield f"{study.label} ({', '.join(labels)})"
 
 
 def _how(data: AgreedReview, form: str) -> str:

@@ -16,6 +16,7 @@ from writeup.naming import KEY, TYPES, Named, named_evaluations
 from writeup.provenance import provenance
 
 UNDER_CORRECTION = " (under correction)"
+FROM_THE_AUTHORS = " [from the authors]"
 NOT_APPLICABLE = Cell(State.NOT_APPLICABLE.label)
 
 
@@ -24,6 +25,7 @@ class Caveat(Enum):
 
     OVERRIDE = "*", "Overrides the rating that follows from the domains."
     INFERRED = "†", "Inferred."
+    AUTHORS = "§", "From the authors."
     HINT_CHANGED = "‡", "Rated on extracted facts that have since changed."
     REOPENED = "", "Under correction, so the last agreed rating is shown."
     DISPUTED = "", "Disputed: the reviewers have yet to settle whether this evaluation belongs, or what type it is."
@@ -31,6 +33,11 @@ class Caveat(Enum):
 
 def place_of(domain: Section, item: Item) -> str:
     return f"{domain.title}, {item.label.lower()}"
+
+
+def is_from_authors(named: Named, key: str) -> bool:
+    value = named.cells.get(key, BLANK)
+    return value.answered and value.source is Source.AUTHORS
 
 
 class RatingCells:
@@ -65,6 +72,8 @@ class RatingCells:
         marks = ""
         if value.answered and value.source is Source.INFERRED:
             marks += self._note(Caveat.INFERRED, named, where, value.note)
+        if is_from_authors(named, item.key):
+            marks += self._note(Caveat.AUTHORS, named, where, value.note)
         if value.answered and named.part.hint_changed.intersection(hinted):
             marks += self._note(Caveat.HINT_CHANGED, named, where)
         option = item.option(value.text)
@@ -88,7 +97,9 @@ class RatingCells:
         return Cell(text, result.rating or "", marks, strong=True)
 
     def flagged(self, text: str, named: Named, where: str, keys: list[str]) -> str:
-        """In words, since a value that may change must not pass unnoticed in CSV."""
+        """In words, since a value that may change, or is not in the paper, must not pass unnoticed in CSV."""
+        if text and is_from_authors(named, keys[0]):
+            text += FROM_THE_AUTHORS
         if named.part.reopened.isdisjoint(keys):
             return text
         self._note(Caveat.REOPENED, named, where)

@@ -17,7 +17,7 @@ from writeup.export import CSV, DOCX, HTML, XLSX, Export, Group
 from writeup.material import AGREED
 from writeup.naming import Named
 from writeup.provenance import provenance
-from writeup.rating_cells import UNDER_CORRECTION, RatingCells, place_of
+from writeup.rating_cells import FROM_THE_AUTHORS, UNDER_CORRECTION, RatingCells, is_from_authors, place_of
 from writeup.rating_exports import for_each_tool, name_for
 
 SYMBOLS = {Rating.LOW: "+", Rating.HIGH: "−", Rating.UNCLEAR: "?"}
@@ -75,7 +75,7 @@ def _symbol(judgement: Judgement, cells: RatingCells, named: Named) -> Cell:
     cell = judgement.cell(cells, named)
     if not (rating := judgement.rating(cells, named)):
         return cell
-    _, flag, _ = str(cell.value).partition(UNDER_CORRECTION)
+    flag = "".join(each for each in (FROM_THE_AUTHORS, UNDER_CORRECTION) if each in str(cell.value))
     return cell._replace(value=SYMBOLS[rating] + flag)
 
 
@@ -102,16 +102,21 @@ def _table(
 ) -> Table:
     columns = sorted(judgements(cells), key=lambda each: each.place is None)  # Overall last, as PROBAST has it.
     has_models = cells.has_models
-    names = ["Study", *["Model"] * has_models, "Index test" if cells.is_of_tests else "Type"]
+    # With three aspects the table can run on to a second page, which repeats only the first column.
+    is_wide = cells.tool.quality is not None
+    names = ["Study"] if is_wide else ["Study", *["Model"] * has_models, "Index test" if cells.is_of_tests else "Type"]
     groups = groupby(columns, lambda each: each.aspect.name if each.place else each.name)
     head = [
         [Cell("Evaluation", span=len(names)), *(Cell(text, span=len(list(group))) for text, group in groups)],
         [*map(Cell, names), *(Cell(each.name if each.place else each.aspect.name) for each in columns)],
     ]
-    rows: list[Row] = [
-        [named.study.label, *[named.model] * has_models, cells.kind(named), *(fill(c, cells, named) for c in columns)]
-        for named in cells.evaluations
-    ]
+    rows: list[Row] = []
+    for named in cells.evaluations:
+        kind = cells.kind(named)
+        who: Row = (
+            [named.name + flags(named, set())] if is_wide else [named.study.label, *[named.model] * has_models, kind]
+        )
+        rows.append([*who, *(fill(each, cells, named) for each in columns)])
     key = f"{key} {cells.key}".strip()
     return Table(
         name_for(cells.tool, name), f"{title}: {cells.data.title}", head, rows, key, cells.notes(), prose=prose
@@ -123,6 +128,7 @@ def flags(named: Named, keys: set[str]) -> str:
     states = {
         " (disputed)": named.evaluation.disputed,
         UNDER_CORRECTION: named.part.reopened & keys,
+        " (partly from the authors)": any(is_from_authors(named, key) for key in keys),
         " (partly agreed)": named.part.waiting & keys,
     }
     return "".join(words for words, holds in states.items() if holds)

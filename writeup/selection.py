@@ -6,7 +6,7 @@ from screening import flow_boxes
 from screening.flow import Flow
 from screening.flow_counting import flow_of
 from screening.flow_layout import layout
-from writeup import decisions, set_aside
+from writeup import author_contact, decisions, set_aside
 from writeup.export import CSV, FIGURES, RIS, TABLES, XLSX, Export, Group
 from writeup.material import Material, Source
 
@@ -49,7 +49,7 @@ EXPORTS = [
         title="Studies awaiting classification",
         summary="The reports that cannot be decided yet, and those of ongoing studies.",
         group=Group.SELECTION,
-        table=lambda material: set_aside.awaiting_table(material[AWAITING]),
+        table=lambda material: set_aside.awaiting_table(material[AWAITING], author_contact.by_citation(material)),
         is_sparse=True,
     ),
     Export(

@@ -1,7 +1,8 @@
 """The reports that were read and not included: those excluded, those awaiting classification, and ongoing studies."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from exports.table import Cell, Note, Table
@@ -81,5 +82,10 @@ def excluded_table(listing: Listing) -> Table:
     return _table("excluded-studies", "Excluded studies", "Reason for exclusion", listing)
 
 
-def awaiting_table(listing: Listing) -> Table:
-    return _table("awaiting-classification", "Studies awaiting classification, and ongoing", "Status", listing)
+def awaiting_table(listing: Listing, contacts: Mapping[str, str]) -> Table:
+    """`contacts` says, by citation, how contact with the authors went."""
+    table = _table("awaiting-classification", "Studies awaiting classification, and ongoing", "Status", listing)
+    if not any(each.citation in contacts for each in listing.reports):
+        return table
+    rows = [(*each, contacts.get(each.citation, "")) for each in listing.reports]
+    return replace(table, head=[[*table.head[0], Cell("Author contact")]], rows=rows)

@@ -75,6 +75,11 @@ class Words:
                 marks[self.marks.add(REOPENED, "", "")] = None
         return f"{shown} [{', '.join(marks)}]" if shown and marks else shown
 
+    def credited(self, shown: str, cells: Cells, *keys: str) -> str:
+        """Marks words into which these details went, if the authors gave one and the words do not say so yet."""
+        told = [key for key in keys if cells.get(key, BLANK).source is Source.AUTHORS]
+        return shown if Source.AUTHORS.label.lower() in shown else self.marked(shown, cells, *told)
+
     def answer(self, key: str, cells: Cells | None = None) -> Plain:
         """A number stays one, unless it has a mark."""
         cells = self.answers if cells is None else cells
@@ -114,7 +119,8 @@ class Wording(Words):
         cells = self.facts.part[row.row]
         name = row.name or self.words("measure", cells) or row.measure.label
         value = self.estimate(cells, "measure_value", "measure")
-        return joined([name, value], " = " if row.estimate.value is not None else ": ")
+        shown = joined([name, value], " = " if row.estimate.value is not None else ": ")
+        return self.credited(shown, cells, *(key for key in cells if key != "measure_detail"))
 
     def detail(self, row: Performance) -> str:
         return joined([self.answer("measure_detail", self.facts.part[row.row])])
@@ -138,7 +144,7 @@ class Wording(Words):
 
     def term_name(self, term: Term) -> str:
         name = joined([term.predictor, term.partner], " × ")
-        return self.marked(name, self.facts.part[term.row], "predictor", "predictor_status")
+        return self.marked(name, self.facts.part[term.row], "predictor", "predictor_partner", "predictor_status")
 
     def term(self, term: Term) -> str:
         cells, name = self.facts.part[term.row], self.term_name(term)
@@ -149,7 +155,9 @@ class Wording(Words):
             p = text(cells, "effect_p")
             p = p and (f"P = {p}" if p[0].isdigit() or p[0] == "." else f"P {p}")
             effect = joined([self.words("effect_scale", cells), self.estimate(cells, "effect", "effect", p)], " ")
-        return joined([qualified(joined([name, level]), text(cells, "predictor_unit")), effect], ": ")
+        shown = joined([qualified(joined([name, level]), text(cells, "predictor_unit")), effect], ": ")
+        details = ("predictor_level", "predictor_reference", "predictor_unit", "effect_scale", "effect_p")
+        return self.credited(shown, cells, *details)
 
     def samples(self, *keys: str) -> Plain:
         """One count of each sample, or one with another in brackets. The evaluation's main sample needs no name."""
@@ -170,7 +178,9 @@ class Wording(Words):
         is_usual = sample.role == ("development" if self.kind == DEVELOPMENT else "external")
         if is_usual and not cohort and not sample.subgroup:
             return ""
-        return joined([self.words("sample_role", self.facts.part[sample.row]), cohort, sample.subgroup])
+        cells = self.facts.part[sample.row]
+        name = joined([self.words("sample_role", cells), cohort, sample.subgroup])
+        return self.credited(name, cells, "sample_role", "sample_cohort", "sample_subgroup")
 
     def epp(self) -> Plain:
         epp, override = self.facts.epp, self.answers.get("epp_override", BLANK)

@@ -10,6 +10,9 @@ import msgspec
 from django.core.files.base import ContentFile
 from msgspec import Struct
 
+from correspondence.marking import mark_report
+from correspondence.recording import give_up, log
+from correspondence.threads import Kind
 from references.entry import Entry
 from references.models import Record, Report
 from references.models.records import COLUMNS
@@ -34,6 +37,7 @@ class _FullText(Struct, forbid_unknown_fields=True):
     outcome: Choice
     reason: str = ""
     note: str = ""
+    unanswered_requests: int = 0  # To its authors. The review gives no dates.
     report: int | None = None  # An included one has its report already.
 
 
@@ -69,6 +73,11 @@ def add_screening(review: Review, path: Path, lead: User) -> None:
     for case in reports.cases.select_related("report"):
         each = full_texts[case.record_id]
         impose(case, Ballot(each.outcome, reasons.get(each.reason)), by=lead, text=each.note)
+        if each.unanswered_requests and case.report:
+            mark_report(case, by=lead)
+            for _ in range(each.unanswered_requests):
+                log(case.report, Kind.ATTEMPT, by=lead)
+            give_up(case.report, by=lead)
     other = TypedArm([each for each in data.sources if each[0] == Arm.OTHER], sought=len(by_arm[Arm.OTHER]))
     sources = [each for each in data.sources if each[0] != Arm.OTHER]
     main = TypedArm(sources, data.duplicates, sought=data.sought - other.sought)

@@ -14,7 +14,7 @@ from exports.table import Plain, tidy_table
 from exports.text import counted
 from reviews.models import Review
 from writeup.checking import check_all
-from writeup.deposit import agreed, assessments, conduct, outlines, selection
+from writeup.deposit import agreed, assessments, conduct, contacts, outlines, selection
 from writeup.deposit.datapackage import Described, column_lines, resource_name, table_resources
 from writeup.deposit.privacy import without_addresses
 from writeup.export import File, Progress
@@ -24,6 +24,7 @@ WITHHELD = (
     "PDFs, the search files as they were exported, and the abstracts, keywords and notes of records. Publishers and "
     "databases hold rights in these. The reviewers' quotations from papers are included.",
     "Mail addresses. One in any text is replaced by [address removed]. The team's names are included.",
+    "The names of the authors who were contacted, and the notes and replies in the contact log.",
     "Votes that were cast when no further vote was planned, and so never counted.",
 )
 CONVENTIONS = (
@@ -44,6 +45,7 @@ def deposit_of(material: Material, report: Progress = lambda *_: None) -> File:
         "The agreed data": agreed.tables(material),
         "Answers and decisions": assessments.tables(review),
         "Screening": selection.screening_tables(material),
+        "Contact with authors": contacts.tables(material),
         "Studies": outlines.tables(review),
         "Records": selection.search_tables(review),
         "The protocol and history": conduct.tables(review),

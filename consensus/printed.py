@@ -124,7 +124,7 @@ def _readings(text: str, known: Printed, *, is_named: bool) -> tuple[list[Printe
     intervals = [known._replace(lower=lower, upper=upper) for lower, upper in limits]
     if len(limits) == 1 and rest.count(",") > 1 and rest == ",".join(limits[0]):
         return intervals, "has commas both within its numbers and between them"
-    if value and not is_named and re.fullmatch(_DIGITS, rest, re.ASCII):
+    if value and not is_named and re.fullmatch(_DIGITS, rest, re.ASCII) and _with_points(Printed(rest)):
         spreads = [known._replace(se=rest), known._replace(sd=rest)]
         return [*spreads, *intervals, known], f"does not say what {rest} is"
     return intervals, ""

@@ -1,7 +1,7 @@
 """A reviewer's changes to their own sheet."""
 
 import secrets
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -211,28 +211,31 @@ def add_rows(
 
     `slot` names a single empty row, so that a request which arrives twice adds it once.
     """
-    frame, content = _open(sheet, by, [evaluation], {})
-    table = _section(frame, evaluation, section)
-    if not table.repeats:
-        raise Refused(f"“{table.title}” has no rows.")
-    if slot and RowId(section, slot) in content.get(evaluation, {}):
+    frame, table, part = open_table(sheet, by=by, evaluation=evaluation, key=section)
+    if slot and RowId(section, slot) in part:
         return [RowId(section, slot)]
-    changes = _merge_rows(frame, table, content.get(evaluation, {}), rows, overwrite=True)
+    changes = _merge_rows(frame, table, part, rows, overwrite=True)
     if slot:
         changes = {RowId(section, slot): {}}
     _store(sheet, {evaluation: changes}, by)
     return list(changes)
 
 
-@transaction.atomic
-def put_rows(sheet: Sheet, *, by: User, evaluation: int, section: str, place: Callable[[Frame, Part], Part]) -> Part:
-    """Store what `place` makes of the answers as they stand once the sheet is locked."""
+def open_table(sheet: Sheet, *, by: User, evaluation: int, key: str) -> tuple[Frame, Section, Part]:
+    """Lock the sheet for the caller's transaction, and read the evaluation that this repeating section is in."""
     frame, content = _open(sheet, by, [evaluation], {})
-    table, part = _section(frame, evaluation, section), content.get(evaluation, {})
-    changes = place(frame, part)
+    table = _section(frame, evaluation, key)
+    if not table.repeats:
+        raise Refused(f"“{table.title}” has no rows.")
+    return frame, table, content.get(evaluation, {})
+
+
+@transaction.atomic
+def put_rows(sheet: Sheet, *, by: User, evaluation: int, section: str, changes: Part) -> None:
+    """Store answers in new and old rows, as worked out from `open_table` in the same transaction."""
+    _, table, part = open_table(sheet, by=by, evaluation=evaluation, key=section)
     _check_room(table, {row for row, cells in rows_of(part | changes, section).items() if not is_removed(cells)})
     _store(sheet, {evaluation: changes}, by)
-    return changes
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """The form for test accuracy studies: who was tested, with what, against which standard, and each 2×2 table."""
 
-from consensus.definition import Form, Item, Kind, Section
+from consensus.definition import Beside, Form, Item, Kind, Section
 from extraction.charms import STUDY, YES_NO, beside, options
 from studies.kinds import EvaluationKind
 
@@ -27,7 +27,7 @@ PARTICIPANTS = Section("participants", "Participants", per_study=True, items=(
          terms=("enrolled", "participated")),
     *beside(
         Item("age_mean", "Mean age", Kind.NUMBER, "In years.", terms=("mean age", "years")),
-        Item("age_sd", "SD of age", Kind.NUMBER, "The standard deviation, not the standard error."),
+        Item("age_sd", "SD of age", Kind.NUMBER, "The standard deviation, not the standard error.", part=Beside.SD),
     ),
     Item("female_percent", "Female (%)", Kind.NUMBER, "From 0 to 100.", terms=("female", "women")),
 ))

@@ -85,6 +85,10 @@ def paste_rows(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
     saved = saving.add_rows(sheet, by=request.user, evaluation=evaluation, section=section.key, rows=rows)
     messages.success(request, f"Saved {len(rows)} {section.row_name}{'s' * (len(rows) > 1)}.")
     first = next((row for row in saved if row not in before), saved[0])
-    url = f"{sheet.get_absolute_url()}{Page(evaluation, [section]).query}#{field_id(first, name_item.key)}"
+    return show_pasted(request, sheet, evaluation, section, first)
+
+
+def show_pasted(request: ReviewRequest, sheet: Sheet, evaluation: int, section: Section, first: RowId) -> HttpResponse:
+    url = f"{sheet.get_absolute_url()}{Page(evaluation, [section]).query}#{field_id(first, section.items[0].key)}"
     # Sending a browser to an address that differs only in its fragment would not load the new rows.
     return trigger_client_event(HttpResponseClientRefresh(), "pasted", {"url": url}) if request.htmx else redirect(url)

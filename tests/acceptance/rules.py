@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from consensus.models import Sheet
 from consensus.reconciling import revision_of
+from consensus.views.pasting import digest
 from reviewapp.examples.practice import add_practice_review
 from reviews import links
 from reviews.accounts import account_for, password_path
@@ -209,6 +210,7 @@ def _editing(scene, user, author):
     answer |= {"state": "given", "note": "A note", "quote": "Seven", "source": "reported", "present": "f-centres"}
     copied = {"evaluation": e, "keys": "centres", "targets": scene.validation.pk, "overwrite": "on"}
     pages = ["", "e=0", *(f"e={e}&p={page}" for page in ("participants", "samples", "predictors"))]
+    table = {"block": "Mood", "column-0": "predictor", "body_mark": digest([""], [["Mood"]])}
     return [
         Rule("consensus:sheet", args, author, queries=pages),
         Rule("consensus:sheet", [args[0], sheet_of(scene.open.probast, user)], author, queries=["p=d1", "p=d4"]),
@@ -218,6 +220,7 @@ def _editing(scene, user, author):
         Rule("consensus:not_reported", args, write=author, data={"evaluation": e, "keys": "exclusion"}),
         Rule("consensus:copy", args, write=author, data=copied),
         Rule("consensus:add_row", args, write=author, data=row | {"slot": "0123456789ab"}),
+        Rule("consensus:paste_table", args, write=author, data=row | table | {"store": ""}),
         Rule("consensus:paste_rows", args, write=author, data=row | {"names": "Sex\nSleep", "preset": "candidate"}),
     ]
 

@@ -6,24 +6,22 @@ from decimal import Decimal
 from statistics import median
 
 from consensus.agreed_types import AgreedReview
-from consensus.definition import Form
 from exports.prose import Prose
 from extraction.accuracy import ACCURACY
 from extraction.charms import CHARMS
 from extraction.facts import Facts
 from extraction.findings import FINDINGS
 from extraction.measures import Aspect
-from probast.definition import PROBAST, Rating
-from probast.ratings import OVERRIDES, overall, rating_of
+from probast.appraisal import appraisals_in
 from screening.flow import ArmCounts, Flow
 from studies.kinds import EvaluationKind
+from writeup import bias_text
 from writeup.c_statistics import MEASURES
 from writeup.export import TEXTS, Export, Group
 from writeup.material import AGREED, Material
 from writeup.naming import Named, named_evaluations
-from writeup.phrasing import are, counted, listed, paragraph, passages, percent, studies
-from writeup.predictors import CODEBOOK
-from writeup.results_without_models import accuracy, findings
+from writeup.phrasing import are, counted, listed, paragraph, passages, studies
+from writeup.results_without_models import accuracy
 from writeup.selection import FLOW
 
 _NOUNS = {EvaluationKind.DEVELOPMENT: "model development", EvaluationKind.VALIDATION: "external validation"}
@@ -145,36 +143,14 @@ def _c_statistics(facts: Facts, stage: str) -> list[Decimal]:
     return [value for subgroup, value in rows if not subgroup] or [value for _, value in rows]
 
 
-def _share(ratings: Sequence[Rating], rating: Rating = Rating.HIGH) -> str:
-    count = ratings.count(rating)
-    return f"{count:,} of {len(ratings):,} ({percent(100 * count / len(ratings))})"
-
-
-def _bias(form: Form, kind: EvaluationKind, rated: Sequence[Named]) -> Iterator[str]:
-    """A share is of the evaluations that have that rating."""
-    if rated:
-        yield f"We assessed {counted(len(rated), _NOUNS[kind])}."
-    for item, subject in zip(OVERRIDES, ["risk of bias", "concern about applicability"], strict=True):
-        overalls = [rating for each in rated if (rating := overall(item, each.cells).rating)]
-        if Rating.HIGH in overalls:
-            yield f"Overall {subject} was high in {_share(overalls)}."
-        elif Rating.UNCLEAR in overalls:
-            yield f"Overall {subject} was unclear in {_share(overalls, Rating.UNCLEAR)}, and high in none."
-        elif overalls:
-            yield f"Overall {subject} was low in {f'all {len(overalls):,}' if overalls[1:] else 'the one rated'}."
-        domains = {
-            form.section_of[key].title.split(": ")[-1].lower(): ratings
-            for key in item.rests_on
-            if key in form.items and (ratings := [rating for each in rated if (rating := rating_of(key, each.cells))])
-        }
-        if high := listed(f"in {_share(each)} for {name}" for name, each in domains.items() if Rating.HIGH in each):
-            never = listed(name for name, each in domains.items() if Rating.HIGH not in each)
-            yield f"By domain, it was high {high}{f', and in none for {never}' if never else ''}."
-        elif domains and not overalls:
-            yield f"{subject.capitalize()} was not high in any domain rated so far."
-        unclear = {name: each for name, each in domains.items() if Rating.UNCLEAR in each}
-        if shares := listed(f"in {_share(each, Rating.UNCLEAR)} for {name}" for name, each in unclear.items()):
-            yield f"It was unclear {shares}."
+def _bias(data: AgreedReview) -> Iterator[tuple[str, Iterable[str]]]:
+    appraisals = appraisals_in(data.forms)
+    for appraisal in appraisals:
+        form, nouns = appraisal.form, _NOUNS | {EvaluationKind.ACCURACY: "index test evaluation"}
+        rated = named_evaluations(data, form.key)
+        found = [bias_text.assessed(appraisal, kind, nouns[kind], rated) for kind in form.kinds]
+        heading = appraisal.tool.subject.capitalize() + (f" ({form.title})" if appraisals[1:] else "")
+        yield heading, map(paragraph, [*found, _unfinished(data, form.key, rated, "The assessment")])
 
 
 def _unfinished(data: AgreedReview, form: str, named: Sequence[Named], work: str) -> Iterator[str]:
@@ -189,30 +165,20 @@ def _unfinished(data: AgreedReview, form: str, named: Sequence[Named], work: str
 
 def results_text(material: Material) -> Prose:
     data = material[AGREED]
-    extracted, rated = named_evaluations(data, CHARMS.key), named_evaluations(data, PROBAST.key)
+    extracted = named_evaluations(data, CHARMS.key)
     facts = {kind: [Facts(each.part.values) for each in extracted if each.evaluation.kind is kind] for kind in _NOUNS}
     described = [
         _models(data),
         *(_sizes(kind, facts[kind]) for kind in _NOUNS),
         _unfinished(data, CHARMS.key, extracted, "Data extraction"),
     ]
-    bias = [
-        *(
-            _bias(data.forms[PROBAST.key], kind, [e for e in rated if e.evaluation.kind is kind])
-            for kind in _NOUNS
-            if rated
-        ),
-        _unfinished(data, PROBAST.key, rated, "The assessment"),
-    ]
-    tests = named_evaluations(data, ACCURACY.key)
-    associations = findings(data, material[CODEBOOK]) if FINDINGS.key in data.forms else iter(())
     found = passages(
         ("Results of the search", _selection(material[FLOW])),
         ("Included studies", map(paragraph, described)),
         ("Model performance", [paragraph(_discrimination([each for kind in facts.values() for each in kind]))]),
         ("Test accuracy", [*accuracy(data), paragraph(_unfinished(data, ACCURACY.key, tests, "Data extraction"))]),
         ("Predictor findings", map(paragraph, [associations, _unfinished(data, FINDINGS.key, [], "Data extraction")])),
-        ("Risk of bias and applicability", map(paragraph, bias)),
+        *_bias(data),
         ("Source of imported data", [data.source]),
     )
     return Prose(f"Results: {data.title}", found)

@@ -29,7 +29,7 @@ _TASKS = {
     ACCURACY.key: ("Extraction of test accuracy data", "extracted data from", "data"),
     FINDINGS.key: ("Extraction of predictor findings", "extracted findings from", "data"),
     PROBAST.key: ("Assessment of risk of bias", *_APPRAISING),
-    "probast_ai": ("Assessment with PROBAST+AI", "assessed", "assessments"),
+    "probast_ai": ("Assessment with PROBAST+AI", "assessed quality, risk of bias and applicability in", "assessments"),
     "quadas2": ("Assessment with QUADAS-2", *_APPRAISING),
 }
 _OWN_FORMS = (ACCURACY.key, FINDINGS.key)  # Based on no published instrument.

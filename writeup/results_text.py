@@ -21,7 +21,8 @@ from writeup.export import TEXTS, Export, Group
 from writeup.material import AGREED, Material
 from writeup.naming import Named, named_evaluations
 from writeup.phrasing import are, counted, listed, paragraph, passages, studies
-from writeup.results_without_models import accuracy
+from writeup.predictors import CODEBOOK
+from writeup.results_without_models import accuracy, findings
 from writeup.selection import FLOW
 
 _NOUNS = {EvaluationKind.DEVELOPMENT: "model development", EvaluationKind.VALIDATION: "external validation"}
@@ -172,6 +173,8 @@ def results_text(material: Material) -> Prose:
         *(_sizes(kind, facts[kind]) for kind in _NOUNS),
         _unfinished(data, CHARMS.key, extracted, "Data extraction"),
     ]
+    tests = named_evaluations(data, ACCURACY.key)
+    associations = findings(data, material[CODEBOOK]) if FINDINGS.key in data.forms else iter(())
     found = passages(
         ("Results of the search", _selection(material[FLOW])),
         ("Included studies", map(paragraph, described)),

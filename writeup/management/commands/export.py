@@ -14,12 +14,13 @@ from writeup.catalogue import DATA, EXPORTS, check_suits, own_file
 from writeup.checking import check
 from writeup.deposit.packing import deposit_of
 from writeup.export import ZIP, Export, File, Group, write
-from writeup.material import Material
+from writeup.material import AGREED, Material
+from writeup.rating_exports import export_meant, probast_names
 from writeup.snapshots import snapshot_called
 
 ARCHIVE = Export(name="archive", title="All of these", summary="", group=Group.DATA, formats=(ZIP,))
 DEPOSIT = replace(ARCHIVE, name="deposit", title="The whole review, for a data repository", is_live=True)
-CHOICES = EXPORTS | {each.name: each for each in (ARCHIVE, DEPOSIT)}
+CHOICES = EXPORTS | probast_names(EXPORTS) | {each.name: each for each in (ARCHIVE, DEPOSIT)}
 
 
 class _HelpFormatter(DjangoHelpFormatter, RawDescriptionHelpFormatter):
@@ -36,7 +37,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--reviewer", metavar="EMAIL", help="with data: this person's own revealed answers")
         parser.add_argument("--snapshot", metavar="NAME", help="make it from this snapshot, and not from today's data")
         parser.formatter_class = _HelpFormatter
-        lines = [f"  {each.name:<26}{each.title} ({_extensions(each)})" for each in CHOICES.values()]
+        lines = [f"  {name:<33}{each.title} ({_extensions(each)})" for name, each in CHOICES.items()]
         parser.epilog = "\n".join(["tables:", *lines])
 
     def handle(self, *, review: str, table: str, output: Path, **options: Any) -> None:
@@ -53,6 +54,8 @@ class Command(DatabaseCommand):
             raise Refused("A snapshot holds agreed data, and neither votes nor one reviewer's own answers.")
         found = _review(review)
         material = Material(found, None if snapshot is None else snapshot_called(found, snapshot))
+        if export.group is Group.BIAS:
+            export = export_meant(table, CHOICES, material[AGREED].forms)
         check_suits(export, material)
         if reviewer is not None:
             file = own_file(found, _member(found, reviewer), format)

@@ -54,7 +54,7 @@ class Question:
 
     @property
     def text(self) -> str:
-        return " ".join(dict.fromkeys(mark.text for mark in self.marks if mark.text))
+        return wording_of(self.marks)
 
     @property
     def is_blind(self) -> bool:
@@ -67,6 +67,10 @@ class Question:
     @property
     def is_answered(self) -> bool:
         return self.outcome is not None and self.outcome.outcome == Outcome.ANSWERED
+
+
+def wording_of(marks: list[Mark]) -> str:
+    return " ".join(dict.fromkeys(mark.text for mark in marks if mark.text))
 
 
 def is_blind(mark: Mark) -> bool:

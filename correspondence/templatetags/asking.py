@@ -1,5 +1,6 @@
 """The parts of author contact that stand on the pages of the packages below this one."""
 
+from collections import defaultdict
 from typing import Any
 
 from django import template
@@ -8,7 +9,7 @@ from django.urls import reverse
 from consensus.models import Assignment, Sheet
 from consensus.values import STUDY
 from correspondence.marking import marks_on
-from correspondence.threads import thread_of
+from correspondence.threads import thread_of, wording_of
 from reviews.models import Member
 from screening.models import Case
 from screening.rules import Choice
@@ -21,11 +22,13 @@ register = template.Library()
 def ask_marks(member: Member, assignment: Assignment, sheet: Sheet | None = None) -> dict[str, Any]:
     if not member.can_work or assignment.study.excluded_at:
         return {}
-    marks = marks_on(assignment, sheet).values_list("evaluation", "item", "slot", "text")
+    marks = defaultdict(list)
+    for mark in marks_on(assignment, sheet):
+        marks[f"{mark.evaluation_id or STUDY}:{mark.item}:{mark.slot}"].append(mark)
     view, pk = ("mark_on_sheet", sheet.pk) if sheet else ("mark_for_team", assignment.pk)
     return {
         "url": reverse(f"correspondence:{view}", args=[member.review.slug, pk]),
-        "marks": {f"{evaluation or STUDY}:{item}:{slot}": text for evaluation, item, slot, text in marks},
+        "marks": {place: wording_of(each) for place, each in marks.items()},
         "is_blind": sheet is not None,
     }
 

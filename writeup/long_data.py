@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from consensus.agreed_types import AgreedReview
+from consensus.agreed_types import AgreedPart, AgreedReview
 from consensus.definition import Form
 from consensus.passages import pages_in
 from consensus.values import BLANK, Settled, Source, State, Value, is_outdated, plain
@@ -10,6 +10,7 @@ from exports.table import Plain
 from writeup.variables import IDENTITY, Holder, Variable, holders, identity, readable, variables
 
 STATES = {state: state.label for state in State} | {State.GIVEN: "Given", State.BLANK: "No answer"}
+RETIRED, NO_LONGER_ASKED = "Retired item", "No longer asked"
 ANSWER_COLUMNS = {
     **IDENTITY,
     "form": "The form's key",
@@ -44,6 +45,22 @@ def answer_rows(data: AgreedReview, *, only_remarkable: bool = False) -> Iterato
         by_section = variables(form)
         for holder in holders(data, form.key):
             yield from _rows(holder, form, by_section, only_remarkable)
+
+
+def set_aside_rows(data: AgreedReview) -> Iterator[list[Plain]]:
+    """Rows of `ANSWER_COLUMNS` for agreed answers that the form no longer asks for, each flagged as such."""
+    for key, in_use in data.forms.items():
+        form = data.whole_forms.get(key, in_use)
+        by_section = variables(form)
+        for holder in (each for each in holders(data, key) if each.part.set_aside):
+            names = identity(holder.study, holder.evaluation)
+            kept = holder._replace(part=AgreedPart(holder.part.set_aside))
+            for section in form.sections:
+                for row_id, cells in kept.rows(section):
+                    for variable in by_section[section.key]:
+                        if not variable.compute and (value := cells.get(variable.item.key)):
+                            flag = NO_LONGER_ASKED if variable.item.key in in_use.items else RETIRED
+                            yield [*names, key, section.key, row_id, *_answer(variable, value), flag]
 
 
 def _rows(

@@ -15,7 +15,7 @@ from extraction.charms import CHARMS
 from probast.definition import PROBAST
 from studies.kinds import EvaluationKind
 from writeup.export import CSV, XLSX, ZIP, Export, Group
-from writeup.long_data import ANSWER_COLUMNS, answer_rows
+from writeup.long_data import ANSWER_COLUMNS, NO_LONGER_ASKED, RETIRED, answer_rows, set_aside_rows
 from writeup.material import AGREED
 from writeup.provenance import provenance
 from writeup.variables import IDENTITY, Holder, Variable, holders, identity, readable, variables
@@ -71,7 +71,7 @@ class _Sheet:
                 item = variable.item
                 origin = [form.key, section.key, None if variable.compute else item.key]
                 options = "; ".join(f"{option.code} = {readable(option.label)}" for option in item.options)
-                described = [readable(item.title), item.kind.value, options, _asked(section, item), item.help]
+                described = [readable(item.title), item.kind.value, options, _asked(section, item), _guidance(item)]
                 yield [self.name, variable.name, *origin, *described]
                 if variable.is_number:
                     states = "; ".join([*(state.label for state in State if state.label), NOT_ASKED])
@@ -109,6 +109,9 @@ def sheets(data: AgreedReview, reviewer: str = "") -> list[Table]:
             found.append(_evaluations(data, single) if form.key == CHARMS.key else _other_form(data, form, single))
         found += [_repeating(data, *each) for each in sections if each[1].repeats]
     found.append(_notes(data))
+    if kept := list(set_aside_rows(data)):
+        fixed = ANSWER_COLUMNS | {"flags": f"{RETIRED}; {NO_LONGER_ASKED}, since its condition has changed"}
+        found.append(_Sheet("retired", "Answers that the forms no longer ask for", fixed, rows=kept))
     codebook = [row for sheet in found for row in sheet.codebook()]
     about = [
         ["Review", readable(data.title)],
@@ -130,7 +133,7 @@ def long_table(data: AgreedReview, reviewer: str = "") -> Table:
     study_at, evaluation_at = map(list(ANSWER_COLUMNS).index, ("study_id", "evaluation_id"))
     rows = [
         [*row, *models.get(cast(int, row[evaluation_at]), [None] * 3), reports.pop(cast(int, row[study_at]), None)]
-        for row in answer_rows(data)
+        for row in (*answer_rows(data), *set_aside_rows(data))
     ]
     table = tidy_table("data", data.title, [*ANSWER_COLUMNS, *MODEL_COLUMNS, "reports"], rows)
     return replace(table, notes=_contents(data, reviewer))
@@ -253,6 +256,10 @@ def _entries(holder: Holder, section: Section, in_section: Sequence[Variable], c
         else:
             entries.append(state if content is None else content)
     return entries
+
+
+def _guidance(item: Item) -> str:
+    return "\n".join(filter(None, [item.help, item.rules and f"The review's rule: {item.rules}"]))
 
 
 def _asked(section: Section, item: Item) -> str:

@@ -10,7 +10,7 @@ from exports.table import Note
 
 def provenance(data: AgreedReview, forms: list[str], *, own: bool = False) -> Iterator[Note]:
     """`own` is for one reviewer's own answers, which are left out until they are revealed."""
-    for key in forms:
+    for key in filter(data.forms.__contains__, forms):
         title = data.forms[key].title
         if names := data.left_out(key):
             reason = f"this reviewer has no revealed {title} answers" if own else f"{title} is not agreed yet"

@@ -13,7 +13,8 @@ from benchmarks.imports.uploading import wait_for_jobs
 from benchmarks.review.suite import large_review
 from reviews.models import Review
 from tests.installation import Installation
-from writeup.catalogue import EXPORTS
+from writeup.catalogue import exports_of
+from writeup.material import Material
 
 EXPORT_MS, ARCHIVE_MS = 2000, 20_000
 LOADING_LIBRARIES = (("picots", "docx"), ("picots", "xlsx"), ("prisma", "png"))
@@ -36,7 +37,7 @@ def run(installation: Installation, scale: int) -> Iterator[Figure]:
         for name, extension in LOADING_LIBRARIES:
             yield Figure(f"The server's first .{extension} file", [fetch("download", name, extension)], target)
         yield Figure("The write-up's page", [fetch("tables")], target)
-        for name, export in EXPORTS.items():
+        for name, export in exports_of(Material(review)).items():
             times = {"its page": fetch("table", name)}
             times |= {f".{each.extension}": fetch("download", name, each.extension) for each in export.formats}
             slowest = max(times, key=times.__getitem__)

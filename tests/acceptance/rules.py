@@ -18,7 +18,8 @@ from reviewapp.examples.practice import add_practice_review
 from reviews import links
 from reviews.accounts import account_for, password_path
 from tests.consensus.play import last_round, lone_rows, member, sheet_of, topic_on
-from writeup.catalogue import DATA, EXPORTS
+from tests.writeup.usual import EXPORTS
+from writeup.catalogue import DATA
 from writeup.snapshots import take_snapshot
 
 NOBODY = frozenset()

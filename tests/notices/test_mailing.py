@@ -151,7 +151,7 @@ def test_typed_text_cannot_add_a_header(cast, after, mailoutbox):
 
 def test_no_notice_or_mail_holds_or_depends_on_a_blind_answer(cast, after, mailoutbox):
     scene, seen = Scene(cast), []
-    set_due_dates(cast.review, dict.fromkeys(stage_titles(), timezone.localdate()), by=cast.lead)
+    set_due_dates(cast.review, dict.fromkeys(stage_titles(cast.review), timezone.localdate()), by=cast.lead)
     for variant in (0, 1):
         with undone():
             scene.answer_blind(variant)

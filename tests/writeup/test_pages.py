@@ -6,10 +6,13 @@ from consensus.importing import import_agreed
 from studies.models import Evaluation
 from tests.cast import client_of
 from tests.writeup.agreed import DEV, VAL
-from writeup.catalogue import EXPORTS
+from tests.writeup.usual import EXPORTS
 
 TABLES = "/r/trial-run/tables/"
-PAGES = ["", *(f"{name}/" for name, export in EXPORTS.items() if export.forms and not export.prose)]
+PAGES = [
+    "",
+    *(f"{name}/" for name, export in EXPORTS.items() if (export.forms or export.shows_any_form) and not export.prose),
+]
 FILES = [f"{export.name}.{format.extension}" for export in EXPORTS.values() for format in export.formats]
 
 

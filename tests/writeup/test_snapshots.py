@@ -18,7 +18,8 @@ from tests.consensus.play import add_row, give, hand_in, make_study, member, sav
 from tests.references.imports import work
 from tests.screening.play import add_cases
 from tests.writeup.agreed import evaluation, extracted, ratings, review, study
-from writeup.catalogue import EXPORTS, exports_of
+from tests.writeup.usual import EXPORTS
+from writeup.catalogue import exports_of
 from writeup.changes import Change, changes_between
 from writeup.checking import check, check_all
 from writeup.export import write

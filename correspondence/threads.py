@@ -23,6 +23,7 @@ from studies.names import fold, in_order
 
 Subject = Study | Report
 Kind = Entry.Kind
+_Ids = tuple[int | None, int | None]
 
 
 class Standing(Enum):
@@ -50,7 +51,9 @@ class Question:
 
     @property
     def about(self) -> str:
-        return str(self.first.evaluation or "")
+        if (each := self.first.evaluation) is None:
+            return ""
+        return f"the {each.kind} of {each.model}" + (f" ({each.cohort})" if each.cohort else "")
 
     @property
     def text(self) -> str:
@@ -186,8 +189,8 @@ class _Homes:
 
     def of(self, study: int | None, report: int | None) -> Subject:
         if study:
-            return self.studies[self.holder.get(self.former.get(study), study)]
-        holder = self.studies.get(self.holder.get(report))
+            return self.studies[self.holder.get(self.former.get(study, 0), study)]
+        holder = self.studies.get(self.holder.get(report or 0, 0))
         return holder if holder and not (holder.excluded_at and report in self.undecided) else self.reports[report]
 
     def thread(self, subject: Subject) -> Thread:
@@ -195,7 +198,7 @@ class _Homes:
         return Thread(self.review, subject, is_excluded)
 
 
-def ids_of(subject: Subject) -> tuple[int | None, int | None]:
+def ids_of(subject: Subject) -> _Ids:
     """As a mark or an entry has them: its study's, and its report's."""
     return (subject.pk, None) if isinstance(subject, Study) else (None, subject.pk)
 
@@ -203,7 +206,7 @@ def ids_of(subject: Subject) -> tuple[int | None, int | None]:
 def _threads(review: Review, viewer: User | None, wanted: Subject | None) -> list[Thread]:
     """With `wanted`, the only one is its own, even if that is empty."""
     marks, entries = visible_marks(review, viewer), visible_entries(review, viewer)
-    filed = {*marks.values_list("study", "report"), *entries.values_list("study", "report")}
+    filed: set[_Ids] = {*marks.values_list("study", "report"), *entries.values_list("study", "report")}
     filed |= {ids_of(wanted)} if wanted else set()
     if not filed:
         return []

@@ -134,7 +134,7 @@ def _mark(request: ReviewRequest, assignment: Assignment, sheet: Sheet | None) -
     form = MarkForm(request.POST)
     if not form.is_valid():
         raise Refused(" ".join(f"{each.label}: {error}" for each in form for error in each.errors))
-    typed = form.cleaned_data | ({} if "text" in request.POST else {"text": None})
+    typed: dict[str, Any] = form.cleaned_data | ({} if "text" in request.POST else {"text": None})
     is_on = not typed.pop("off")
     marking.mark_item(assignment, by=request.user, sheet=sheet, is_on=is_on, **typed)
     return HttpResponse(status=204)

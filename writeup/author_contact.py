@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from django.utils.text import capfirst
 from msgspec import Struct
 
 from correspondence.models import Entry, Outcome
@@ -57,7 +58,7 @@ def _days(entries: list[Entry]) -> list[date | None]:
 
 
 def _asked(question: Question) -> Asked:
-    words = " · ".join(filter(None, [question.about, question.first.topic, question.text]))
+    words = " · ".join(filter(None, [capfirst(question.about), question.first.topic, question.text]))
     return Asked(without_addresses(words), question.status, question.is_answered)
 
 
@@ -126,7 +127,7 @@ def _dates(days: list[date | None]) -> str:
 def rows_of(found: list[Contacted]) -> list[tuple[Plain, ...]]:
     rows: list[tuple[Plain, ...]] = []
     for each in found:
-        log = [len(each.attempts), _dates(each.attempts), len(each.replies), _dates(each.replies)]
+        log = len(each.attempts), _dates(each.attempts), len(each.replies), _dates(each.replies)
         asked = [(question.words, question.status) for question in each.questions] or [("", "")]
         rows += [(each.label, each.place, *log, *question) for question in asked]
     return rows

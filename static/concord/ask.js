@@ -22,7 +22,7 @@ function show(button) {
   holder.querySelector(".ask-question")?.remove();
   if (!isOn) return;
   const text = marks.get(keysOf(button)[0]);
-  holder.append(newButton("ask-button ask-question", text ? `To ask: ${text}` : "To ask the authors. Add a question…"));
+  holder.append(newButton("ask-button ask-question", text ? `For the authors: ${text}` : "Marked for the authors. Add a question…"));
 }
 
 function showNew() {

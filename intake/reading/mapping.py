@@ -25,6 +25,7 @@ class SheetMapping(Struct, kw_only=True, forbid_unknown_fields=True):
     name: str
     orientation: Orientation = Orientation.ROWS
     header_rows: list[int] = field(default_factory=list)  # From 1. The last one holds the columns' own headers.
+    kind: str = ""  # "development" or "validation", for rows that do not say.
     columns: list[Column] = field(default_factory=list)
     remark: str = ""  # Why it is skipped.
 

@@ -1,0 +1,3 @@
+from tests.consensus.conftest import toy
+
+__all__ = ["toy"]

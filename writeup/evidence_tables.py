@@ -17,7 +17,10 @@ from writeup.predictors import CODEBOOK
 from writeup.provenance import provenance
 from writeup.wording import Marks, Words, joined, qualified
 
-KEY = "A > B: treatment A did better than treatment B where the predictor was present, or higher."
+KEY = (
+    "Significant in: the studies with a significant finding, of those that examined it. "
+    "A > B: treatment A did better than treatment B where the predictor was present, or higher."
+)
 _DECISIVE = ("finding_direction", "finding_favoured", "finding_other", "finding_significant")
 
 
@@ -82,7 +85,7 @@ def evidence_table(data: AgreedReview, codebook: Codebook, minimum: int) -> Tabl
         notes.insert(0, Note(joined([rule, below and f"Examined, but not shown: {below}."], " ")))
     columns = (
         "Construct",
-        "Studies significant, of those examining it",
+        "Significant in",
         "Prognostic",
         "Interaction with treatment",
         "No significant finding",

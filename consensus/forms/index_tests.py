@@ -2,7 +2,6 @@ from django import forms
 from django.http import QueryDict
 
 from consensus.forms.outline import COHORT_LENGTH, NAME_LENGTH, within
-from consensus.staleness import evaluation_as_shown
 from reviews.edits import EditForm
 from studies.models import Evaluation, Study
 from studies.names import in_order, split_names, tidy
@@ -60,11 +59,11 @@ class TestForm(EditForm):
     cohort = forms.CharField(label="Sample", required=False, max_length=COHORT_LENGTH, help_text=SAMPLE_HELP)
 
     def __init__(self, data: QueryDict | None, *, evaluation: Evaluation) -> None:
-        shown = {"name": evaluation.model.name, "cohort": evaluation.cohort, "seen": evaluation_as_shown(evaluation)}
-        super().__init__(data, initial=shown)
+        shown = {"name": evaluation.model.name, "cohort": evaluation.cohort}
+        super().__init__(data, initial={**shown, "seen": shown})
 
     def clean_seen(self) -> dict[str, str]:
-        return {name: value for name, value in super().clean_seen().items() if name in self.fields}
+        return {name: value for name, value in super().clean_seen().items() if name in ("name", "cohort")}
 
     def clean_name(self) -> str:
         if name := tidy(self.cleaned_data["name"]):

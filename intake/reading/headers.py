@@ -17,6 +17,7 @@ from intake.reading.words import gist, plain_words, without_asides
 from studies.kinds import EvaluationKind
 
 _ROLE_OF = {gist(name): role for role, names in ROLES.items() for name in names.split("|")}
+_TABLES = ("samples", "performance", "predictors")  # A label such as “Level” means little outside its own table.
 _SECTION = re.compile(r"(\d{1,2})\.?\s")
 _LIMITS = {"measure_lower": r"lower|low|lci|lcl|lb|ll|l|ci", "measure_upper": r"upper|high|uci|ucl|ub|ul|u"}
 
@@ -90,6 +91,8 @@ class Headers:
         return NOTE if is_answer and (others or field is not table.fields[-1]) else ""
 
     def _item(self, field: Field, forms: list[Form], found: dict[Field, str], before: str) -> str:
+        if number_in(field.header) and COMMENT.search(plain_words(field.header)):
+            return ""
         texts = [field.header, field.title, without_asides(field.header), without_asides(field.title)]
         wordings = list(filter(None, map(gist, texts)))
         for form in forms:
@@ -124,12 +127,9 @@ def _own_names(target: Target) -> list[str]:
         key, code = target.preset[0]
         option = target.form.items[key].option(code)
         return [option.label, *option.aliases] if option and key == MEASURE and code != "other" else []
-    # A label such as “Level” or “Name” means little outside its own table.
-    is_vague = section.repeats and EvaluationKind.ACCURACY not in target.form.kinds and not section.per_study
-    is_vague = (is_vague and section.key in ("samples", "performance", "predictors")) or item.key.endswith("_why")
-    return [item.key, f"{section.title} {item.label}", *([] if is_vague else [item.label])] * (
-        not item.key == "predictor"
-    )
+    if section.key in _TABLES or item.key.endswith("_why"):
+        return [item.key] if "_" in item.key else []
+    return [item.key, item.label, f"{section.title} {item.label}"]
 
 
 @lru_cache(maxsize=8192)
@@ -156,6 +156,8 @@ _NUMERIC = re.compile(r"(?:Yes; |[\w ]{1,12}= ?)?[-−~<>(\[]?\s*[.,]?\d|(?i:n/?
 def _fit(target: Target, field: Field) -> float:
     """How well the values suit an item. With none, the header meant something else."""
     assert target.item
+    if gist(field.header) == "number" and not any(re.search(r"\d\d", value) for value in field.distinct):
+        return 0  # No sample is so small: this “n” counts something else.
     if target.item.kind.is_number:
         return share if (share := _share(field, _NUMERIC)) >= 0.5 else 0
     if target.item.kind is Kind.PREDICTOR:

@@ -42,6 +42,7 @@ class Reading(NamedTuple):
     is_whole: bool = True  # Otherwise the cell says more than its meaning, and is kept as a note too.
 
 
+@lru_cache(maxsize=16_384)
 def code_of(text: str) -> str:
     """One spelling for each code, so that it is asked about once."""
     code = tidy(unguarded(text)).translate(_DASHES).rstrip("*†‡") or text

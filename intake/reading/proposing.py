@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections import Counter
 from copy import deepcopy
 
 from intake.reading.book import Book
@@ -90,14 +91,21 @@ def _covers(theirs: set[tuple[str, str, str]], lines: set[tuple[str, str, str]])
 def _drop_repeats(
     sheet: SheetMapping, own: list[Column], earlier: list[SheetMapping], known: dict[str, Target]
 ) -> None:
-    source = {column.target: other.name for other in reversed(earlier) for column in other.columns}
+    source = {column.target: (other, column) for other in reversed(earlier) for column in other.columns}
     repeats = [column for column in own if column.target in source]
     if len(repeats) == len(own):
-        _skip(sheet, f"It has the same studies and items as “{source[own[0].target]}”.")
+        _skip(sheet, f"It has the same studies and items as “{source[own[0].target][0].name}”.")
+        return
+    sizes = {
+        each.name: Counter(c.target.partition(".")[0] for c in each.columns if c.target) for each in (sheet, *earlier)
+    }
     for column in repeats:
         # Ratings stay: they are checked against each other, and words on one sheet can explain codes on another.
         if known[column.target].scale != RATINGS:
-            column.target, column.remark = "", f"It is read from “{source[column.target]}”."
+            (other, theirs), form = source[column.target], column.target.partition(".")[0]
+            is_fuller = sizes[sheet.name][form] > sizes[other.name][form] and not _AGREED.search(other.name.casefold())
+            dropped, reader = (theirs, sheet) if is_fuller else (column, other)
+            dropped.target, dropped.remark = "", f"It is read from “{reader.name}”."
 
 
 def _skip(sheet: SheetMapping, remark: str) -> None:

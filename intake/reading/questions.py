@@ -12,6 +12,7 @@ from intake.reading.meanings import NO_INFORMATION, code_of, is_valid, on_scale,
 from intake.reading.records import Cell, Line, gather, read_lines
 from intake.reading.targets import NOTE, RATINGS, SIGNALS, Target
 from references.readers.reading import Unreadable
+from studies.kinds import OF_MODELS
 
 MAX_QUESTIONS = 60
 _LISTED = 12  # The most codes that a column of the mapping spells out.
@@ -92,10 +93,25 @@ def _explained(book: Book, lines: list[Line], clear: dict[str, set[str]]) -> dic
     found = {}
     if NO_INFORMATION in clear.get(SIGNALS, ()):
         found[SIGNALS, "NA"] = State.NOT_APPLICABLE.value, "The file has another code for no information."
+    if {"yes", "no", NO_INFORMATION} <= clear.get(SIGNALS, set()):
+        found[SIGNALS, "-"] = NOTE, "The file has words for Yes, No and No information, so this is none of them."
     if "unclear" in clear.get(RATINGS, ()):
         found[RATINGS, "NA"] = NOTE, "The file has another code for Unclear."
+    for key in _only_where_unasked(lines):
+        found[key] = State.NOT_APPLICABLE.value, "It stands only where the question is not asked."
     found |= {key: (meaning, "Another sheet gives the same answers in words.") for key, meaning in _twins(lines)}
     return found | {key: (meaning, "The file has a key.") for key, meaning in legend_of(book).items()}
+
+
+def _only_where_unasked(lines: list[Line]) -> set[tuple[str, str]]:
+    """As a dash does under 4.5 for validations, and nowhere else."""
+    uses: dict[bool, set[tuple[str, str]]] = {True: set(), False: set()}
+    for line in lines:
+        for cell in line.cells:
+            if cell.text and cell.target.scale == SIGNALS and cell.target.item:
+                is_unasked = line.kind in OF_MODELS and cell.target.item.only not in (None, line.kind)
+                uses[is_unasked].add((SIGNALS, code_of(cell.text)))
+    return uses[True] - uses[False]
 
 
 def _twins(lines: list[Line]) -> Iterator[tuple[tuple[str, str], str]]:

@@ -84,7 +84,8 @@ def sheet_lines(
         continues = said.keys() & {Role.MODEL, Role.KIND, Role.COHORT} or _adds_a_row(answers)
         study = name.study or (last.study if last and continues else "")
         if not study or _TOTAL.fullmatch(study):
-            nameless += [where] * any(cell.text for cell in answers)
+            filled = [cell for cell in answers if cell.text]  # A template's unused places hold a few prompts.
+            nameless += [where] * (4 * len(filled) > len(answers) or any(cell.target.meanings for cell in filled))
             continue
         kind_cell = next((cell for cell in cells if cell.target.key == Role.KIND and cell.text), None)
         kind = _kind(kind_cell, kinds) or name.kind or heading_kind or sheet.kind

@@ -27,9 +27,9 @@ from references.readers.limits import MAX_FILE_BYTES
 from references.readers.reading import Unreadable
 from reviews.accounts import account_for, existing_account
 from reviews.commands import DatabaseCommand
-from reviews.models import SLUG_LENGTH, Review, Role, User
+from reviews.models import Review, Role, User
 from reviews.refusal import Refused
-from reviews.setup import create_review
+from reviews.setup import SLUG_LENGTH, create_review
 
 
 class Command(DatabaseCommand):
@@ -90,7 +90,7 @@ class Command(DatabaseCommand):
             first = "" if output else f"Run this again with --write-mapping {path or 'mapping.toml'}. "
             raise Refused(
                 f"Nothing was stored, because {counted(len(questions), 'code')} could mean several things: {codes}. "
-                f"{first}Fill in each “answer” in that file, and run this again with --mapping {path or 'mapping.toml'}."
+                f"{first}Fill in each “answer” in that file, and then run it with --mapping {path or 'mapping.toml'}."
             )
         return apply(book, mapping, forms)
 

@@ -48,6 +48,8 @@ def read_grid(text: str, is_heading: Callable[[str], bool]) -> Grid:
     if "\t" in text:  # Excel quotes a cell that has a line break in it.
         cut = csv.reader(io.StringIO(text, newline=""), "excel-tab")
         grid = [cells for line in cut if any(cells := [_tidied(cell) for cell in line])]
+    elif named := _named_figures(tidy(text)):
+        grid = named
     else:
         grid = _cut_at_spaces(lines, is_heading)
     width = max(map(len, grid), default=0)
@@ -65,6 +67,15 @@ def swapped(grid: Grid) -> Grid:
 def _tidied(cell: str) -> str:
     """A thin space is kept, since between digits it groups thousands."""
     return "\u202f".join(map(tidy, re.split(r"(?<=\d)[\u2009\u202f\u00a0](?=\d{3}(?!\d))", cell)))
+
+
+def _named_figures(text: str) -> Grid:
+    """A run such as "MSE = 11.26; and R² = .38" as a header and one line. Empty for any other text."""
+    parts = re.split(r"[;,] (?:and )?(?=[^\W\d][^=;,()]*=(?![^(]*\)))", text.removeprefix("(").rstrip("."))
+    pairs = [[side.strip() for side in part.split("=", 1)] for part in parts]
+    if pairs[-1][-1].count(")") > pairs[-1][-1].count("("):
+        pairs[-1][-1] = pairs[-1][-1].removesuffix(")")
+    return swapped(pairs) if all(len(pair) == 2 and is_figure(pair[1]) for pair in pairs) else []
 
 
 def _words(line: str) -> list[str]:

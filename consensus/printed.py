@@ -73,6 +73,8 @@ def read_estimate(text: str, percent: Percent = Percent.ASK) -> Printed:
     typed = " ".join(clean_text(text, MAX_PRINTED).split())
     if not typed:
         return Printed()
+    if re.search(r"(?<![\d.,×x])(?<![×x] )10[⁰¹²³⁴-⁹]", typed):
+        raise Unreadable(f"“{typed}” may have a power or a footnote mark. Type the number in full.")
     rest, parts = _plainly(text), {}
     if level := _LEVEL.search(rest):
         parts["level"] = read_number(figure) if (figure := level[1] or level[2]) else ""

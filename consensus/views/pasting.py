@@ -1,6 +1,7 @@
 """Pasting a table into a repeating section: showing how it reads, and then storing it."""
 
 import hashlib
+import re
 import secrets
 from dataclasses import dataclass
 from typing import Any
@@ -71,9 +72,7 @@ def _preview(target: Target, frame: Frame, evaluation: int, part: Part, data: Qu
         item.key: given(text) for item in target.section.items if (text := parse(item, data.get(f"all-{item.key}", "")))
     }
     chosen = {
-        key[2:]: int(each)
-        for key in data
-        if key.startswith("q-") and (each := str(data[key])) in "0123" and len(each) == 1
+        key[2:]: int(each) for key in data if key.startswith("q-") and re.fullmatch("[0-9]", each := str(data[key]))
     }
     singles = singles_of(frame.form, frame.scope[evaluation])
     reading = Reading(target, header, roles if is_same else target.guess(header, body), common, chosen, singles)

@@ -104,7 +104,10 @@ function offerReadings(field, { cause, readings }) {
     controlsOf(field)[0].focus();
     changed(field);
   };
-  explain(field, `Not saved. ${cause} Store it as:`, Object.fromEntries(readings.map((each) => [each, take(each)])));
+  const question = `Not saved. ${cause} Store it as:`;
+  // Leaving the box for one of these buttons saves again, and must not take that button away.
+  if (field.querySelector(".unsaved").textContent.startsWith(question)) return;
+  explain(field, question, Object.fromEntries(readings.map((each) => [each, take(each)])));
 }
 
 /** Show the interval and the like that were saved along with an estimate. */

@@ -48,7 +48,9 @@ def test_what_reads_in_two_ways_is_asked_about(typed, readings):
     assert doubt.value.readings == readings
 
 
-@pytest.mark.parametrize("typed", ["<0.5", "below 0.5", "Table 2", "12/40", "1 2", "0.89 (85–93%)", "NaN", "SE", "()"])
+@pytest.mark.parametrize(
+    "typed", ["<0.5", "below 0.5", "Table 2", "12/40", "1 2", "10²", "0.89 (85–93%)", "NaN", "SE", "()"]
+)
 def test_what_is_no_estimate_is_refused(typed):
     with pytest.raises(Unreadable):
         read_estimate(typed, Percent.AS_PROPORTION)

@@ -44,7 +44,7 @@ class Placed:
 
     def line(self) -> StudyLine:
         found = [(str(each), each in self.added) for _, each in sorted(self.matched.items())]
-        return StudyLine(self.study.label, self.written.label, self.is_new, found)
+        return StudyLine(self.study.pk, self.study.label, self.written.label, self.is_new, found)
 
 
 def place(review: Review, parcel: Parcel, *, by: User, warnings: list[str]) -> list[Placed]:

@@ -25,6 +25,7 @@ class FormLine(Struct):
 
 
 class StudyLine(Struct):
+    id: int  # In a forecast, that of a new study means nothing.
     label: str
     written: str  # As the file has it.
     is_new: bool

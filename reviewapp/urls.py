@@ -20,6 +20,7 @@ urlpatterns = [
     path("r/<slug:slug>/screening/", include("screening.urls")),
     path("r/<slug:slug>/forms/", include("designer.urls")),
     path("r/<slug:slug>/studies/authors/", include("correspondence.urls")),
+    path("r/<slug:slug>/studies/import/", include("intake.urls")),
     path("r/<slug:slug>/", include("studies.urls")),
     path("r/<slug:slug>/", include("consensus.urls")),
     path("r/<slug:slug>/", include("writeup.urls")),

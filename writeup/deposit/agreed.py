@@ -22,6 +22,7 @@ _OUTSIDE_THE_CODEBOOK = {
     "options": "Each option, as code = label",
     "asked": "When the item is asked, if not always",
     "guidance": "The guidance that reviewers saw",
+    "json": "The definition, as JSON",
     "topic": "What the statement is about",
     "text": "The statement",
 }

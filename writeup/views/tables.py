@@ -28,7 +28,7 @@ def _shared(material: Material) -> dict[str, Any]:
 
 def _is_empty(material: Material, forms: Any) -> bool:
     studies = material[AGREED].studies
-    holders = [holder.forms for study in studies for holder in (study, *study.evaluations)]
+    holders = [parts for study in studies for parts in (study.forms, *(each.forms for each in study.evaluations))]
     return not any(key in parts for parts in holders for key in forms)
 
 

@@ -46,7 +46,7 @@ TERMS = {
     "calibration_reported": "calibrat, Hosmer, observed and predicted, O:E, goodness of fit",
     "discrimination_reported": "AUC, AUROC, ROC, c-statistic, c-index, concordance, discriminat, area under",
     "measure measure_name measure_value measure_detail other_performance": "AUC, AUROC, c-statistic, c-index, "
-    "area under, calibrat, Brier, R2, R², RMSE, sensitivity, specificity, accuracy",
+    "area under, calibrat, Brier, R2, R², MSE, RMSE, sensitivity, specificity, accuracy",
     "measure_threshold": "threshold, cut-off, cut-point",
     "measure_algorithm": "algorithm, compared with, random forest, boosting",
     "measure_corrected": "optimism, corrected, bootstrap",

@@ -1,6 +1,7 @@
 """Taking in PDFs, and giving each to its report."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from references import page_cache
 from references.citations import Citation
 from references.models import Document, Report
 from references.pdf_front import Front
@@ -130,6 +132,8 @@ def read_job(job: Job) -> str:
         except Unreadable as error:
             stored.update(is_read=True, problem=str(error))
             continue
+        with suppress(Unreadable, page_cache.Busy):  # The viewer then opens sooner, or says why it cannot.
+            page_cache.fetch(document, "sizes")
         match = matcher.match(replace(front, name=document.name))
         with transaction.atomic():
             lock(job.review)

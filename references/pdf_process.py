@@ -19,7 +19,7 @@ def ask(task: str, path: Path, *arguments: int) -> bytes:
     if not path.is_file():
         raise Unreadable("The file is missing from the data folder.")
     try:
-        child = subprocess.run(  # noqa: S603
+        child = subprocess.run(
             [sys.executable, "-m", "references.pdf_child", task, str(path.resolve()), *map(str, arguments)],
             cwd=Path(__file__).parent.parent,
             env={name: value for name, value in os.environ.items() if not name.startswith("CONCORD_")},

@@ -20,7 +20,7 @@ WIDTH = 1200  # Pixels, which is what the pane asks for on a wide or a dense scr
 
 
 def _paper(pages: int) -> bytes:
-    chance, words = random.Random(1), BODY[0][1].split()  # noqa: S311
+    chance, words = random.Random(1), BODY[0][1].split()
 
     def lines(left: int) -> list[object]:
         return list(column([(8, " ".join(chance.choices(words, k=12))) for _ in range(66)], left))

@@ -63,6 +63,7 @@ function link(field) {
   const annotation = field.querySelector(".annotation");
   if (quote && passages && controlsOf(field).length && !annotation.querySelector("button")) {
     const button = (textContent, properties) => make("button", { type: "button", className: "passage", textContent, ...properties });
+    annotation.replaceChildren(make("span", { textContent: annotation.textContent, title: annotation.textContent }));
     for (const code of passages.split(" ")) {
       const { page } = decode(code);
       annotation.appendChild(button(`p. ${page}`, { ariaLabel: `Show p. ${page} in the paper` })).dataset.passage = code;

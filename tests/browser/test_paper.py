@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from consensus.submitting import submit
 from studies.papers import add_pdfs
-from tests.consensus.play import give, hand_in, last_round, make_study, sheet_of
+from tests.consensus.play import add_row, give, hand_in, last_round, make_study, sheet_of
 from tests.references.pdfs import BODY, column, pdf, pdf_of
 
 METHODS = [(10, "Adults came from 14 cen-"), (10, "tres in Utopia. Two sites closed."), *BODY]
@@ -60,6 +60,18 @@ def test_a_passage_is_found_quoted_and_shown_again_in_reconciliation(open_as, ca
     bob.get_by_role("button", name="quotation, p. 3").last.click()
     expect(bob.locator("mark.is-shown")).to_have_count(2)
     expect(bob.locator("mark.is-shown").first).to_be_in_viewport()
+
+
+def test_an_estimate_filled_from_the_paper_brings_its_interval(open_as, cast):
+    page, assignment, evaluation = open_sheet(open_as, cast, pdf((12, "The AUC was 0.72 (0.69\u20130.76) in all.")))
+    add_row(sheet_of(assignment, cast.ann), evaluation, measure_value="0.5", measure="c_statistic")
+    page.get_by_role("link", name="Performance").first.click()
+    page.locator("[data-item=measure_value] input").focus()
+    select(page, "0.72", "(0.69\u20130.76)")
+    page.get_by_role("button", name="Fill f").click()
+    expect(page.locator("[data-item=measure_upper] input")).to_have_value("0.76")
+    expect(page.locator("[data-item=measure_value] input")).to_have_value("0.72")
+    expect(page.locator("#save-status")).to_have_text("All saved")
 
 
 def test_a_rotated_page_is_searched_and_quoted(open_as, cast):

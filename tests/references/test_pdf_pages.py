@@ -106,6 +106,24 @@ def test_a_file_that_cannot_be_shown_says_why(cast, content, cause):
     assert cause in fetcher(cast, content)("sizes").json()["problem"]
 
 
+def endless():
+    """Two kilobytes, whose drawings each draw the next ten times."""
+    form = "<</Subtype/Form/BBox[0 0 9 9]/Resources<</XObject<</X {} 0 R>>>>/Length 60>>stream\n{}\nendstream"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Resources<</XObject<</X 5 0 R>>>>>>",
+        *(form.format(number + 1, "/X Do " * 10) for number in range(4, 18)),
+    ]
+    body = "".join(f"{number} 0 obj{each} endobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode()
+
+
+def test_an_endless_page_is_stopped_by_a_limit(cast, monkeypatch):
+    monkeypatch.setitem(pdf_process.SECONDS, "image", 2)
+    assert "Print it to a new PDF" in fetcher(cast, endless())("page", 1, 800).json()["problem"]
+
+
 def test_a_page_of_any_size_gives_a_bounded_image():
     document = pdfium.PdfDocument.new()
     document.new_page(10, 14_000)

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from consensus.instrument import Problem, Remark
 from consensus.values import Part
 from extraction.accuracy import ACCURACY
-from extraction.accuracy_facts import TwoByTwo, two_by_twos
+from extraction.accuracy_facts import Proportion, TwoByTwo, two_by_twos
 from extraction.checks import out_of_range
 from studies.kinds import EvaluationKind
 from studies.names import fold
@@ -54,9 +54,13 @@ def _in_step(tables: list[TwoByTwo]) -> Iterator[Problem]:
             yield Problem(high.row, "tp", message)
 
 
+def _worked_out(name: str, found: Proportion) -> str:
+    return f"{name} {found.value.quantize(Decimal('0.01'), ROUND_HALF_UP)} ({found.hits}/{found.total})"
+
+
 def derive(part: Part, kind: EvaluationKind | None) -> Iterator[Remark]:
+    """Under the last count, so that nothing comes between the four."""
     for table in two_by_twos(part):
-        for key, name, found in (("fn", "Sensitivity", table.sensitivity), ("tn", "Specificity", table.specificity)):
-            if found:
-                value = found.value.quantize(Decimal("0.01"), ROUND_HALF_UP)
-                yield Remark(table.row, key, f"{name} {value} ({found.hits}/{found.total})")
+        measures = {"Sensitivity": table.sensitivity, "Specificity": table.specificity}
+        if said := [_worked_out(name, found) for name, found in measures.items() if found]:
+            yield Remark(table.row, "tn", " · ".join(said))

@@ -217,6 +217,6 @@ def unite(item: Item, first: Value, second: Value) -> Value:
         quote=joined(first.quote, second.quote),
         passages=joined(*first.passages.split(), *second.passages.split(), between=" "),
         basis=joined(first.basis, second.basis),  # Given on different grounds, it is asked again.
-        source=second.source if first.source is Source.REPORTED else first.source,
+        source=second.source if first.source is Source.REPORTED or second.source is Source.AUTHORS else first.source,
         settled=first.settled or Settled.SAME,
     )

@@ -12,6 +12,7 @@ class Risk(NamedTuple):
     rating: Rating | None  # None while it is not agreed or not complete, and where no performance was evaluated.
     label: str  # What the rating is, for a heading or a key.
     form: str  # The tool's key.
+    is_reopened: bool  # A judgement behind it is under correction.
 
 
 def overall_risk(data: AgreedReview, evaluation: AgreedEvaluation) -> Risk | None:
@@ -23,4 +24,6 @@ def overall_risk(data: AgreedReview, evaluation: AgreedEvaluation) -> Risk | Non
     tool, part = appraisal.tool, evaluation.forms.get(appraisal.form.key)
     found = appraisal.overall(tool.bias, evaluation.kind, plain(part.values)) if part else None
     label = "Overall risk of bias" if tool.has_overall else "Risk of bias in the worst domain"
-    return Risk(found.rating if found else None, f"{label} ({appraisal.form.title})", tool.key)
+    behind = [tool.bias.overall_key, *(item.key for item in appraisal.rated[tool.bias])]
+    is_reopened = part is not None and not part.reopened.isdisjoint(behind)
+    return Risk(found.rating if found else None, f"{label} ({appraisal.form.title})", tool.key, is_reopened)

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from consensus.definition import Item
 from consensus.values import BLANK, Value, is_outdated
-from probast.definition import OVERALL, Rating, rationale_of
-
-OVERRIDES = tuple(item for item in OVERALL.items if item.rests_on)
+from probast.definition import Rating, rationale_of
 
 _RATINGS = {rating.value: rating for rating in Rating}
 
@@ -30,11 +28,6 @@ def worst(ratings: Iterable[Rating | None]) -> Rating | None:
 
 def rating_of(key: str, cells: Mapping[str, Value]) -> Rating | None:
     return _RATINGS.get(cells.get(key, BLANK).text)
-
-
-def overall(item: Item, cells: Mapping[str, Value]) -> Overall:
-    """The overall rating behind an override, from all that it rests on. `cells` is an evaluation's plain answers."""
-    return overridden(worst(rating_of(key, cells) for key in item.rests_on), item, cells)
 
 
 def overridden(derived: Rating | None, item: Item, cells: Mapping[str, Value]) -> Overall:

@@ -9,6 +9,7 @@ from consensus.agreement_statistics import Agreement
 from consensus.definition import Form, Item
 from consensus.tallies import FormTally, Tally, Way, compared, label_of
 from exports.table import Cell, Heading, Note, Plain, Row, Table
+from probast.signals import is_signalling
 from reviews.models import Review
 from screening.agreement import agreement_of
 from screening.models import Case
@@ -63,9 +64,10 @@ def scales(form: Form) -> dict[str, list[Item]]:
     items = every_item(form)
     judgements = [item for item in items if any(each.tone for each in item.options)]
     found = {
+        "quality judgements": [item for item in judgements if item.key.endswith("_quality")],
         "risk-of-bias judgements": [item for item in judgements if item.key.endswith("_rob")],
         "applicability judgements": [item for item in judgements if item.key.endswith("_app")],
-        "signalling questions": [item for item in items if item.number and _has_families(item)],
+        "signalling questions": [item for item in items if item.number and is_signalling(item)],
     }
     return {name: each for name, each in found.items() if each}
 

@@ -13,8 +13,9 @@ from exports.text import as_text, counted
 from extraction.charms import CHARMS
 from extraction.facts import USUAL_LEVEL, Facts, Performance
 from extraction.measures import Aspect
-from probast.definition import PROBAST, Rating
-from probast.ratings import OVERRIDES, overall
+from probast.definition import Rating
+from probast.overall_risk import Risk, overall_risk
+from probast.tools import TOOLS
 from writeup import chart_parts as parts
 from writeup.chart_parts import LOOKS, SIZE, Chart, Listed, Panel
 from writeup.naming import KEY, TYPES, Named, named_evaluations
@@ -79,15 +80,13 @@ class Reported(NamedTuple):
 
 def reported(data: AgreedReview) -> list[Reported]:
     order = [*STAGES.values(), _NO_STAGE]
-    rated = {named.evaluation.id: named for named in named_evaluations(data, PROBAST.key)}
     evaluations = named_evaluations(data, CHARMS.key)
-    found = [each for named in evaluations for each in _of_evaluation(named, rated.get(named.evaluation.id))]
+    found = [each for named in evaluations for each in _of_evaluation(named, overall_risk(data, named.evaluation))]
     return sorted(found, key=lambda each: order.index(each.stage))
 
 
-def _of_evaluation(named: Named, rated: Named | None) -> Iterator[Reported]:
-    bias = OVERRIDES[0]
-    rating = overall(bias, rated.cells).rating if rated else None
+def _of_evaluation(named: Named, risk: Risk | None) -> Iterator[Reported]:
+    rating = risk.rating if risk else None
     for result in Facts(named.part.values).measures_of(Aspect.DISCRIMINATION):
         if result.measure.code not in MEASURES or result.estimate.value is None:
             continue
@@ -99,7 +98,7 @@ def _of_evaluation(named: Named, rated: Named | None) -> Iterator[Reported]:
             Source.AUTHORS.label.lower(): is_from_authors,
             "disputed": named.evaluation.disputed,
             UNDER_CORRECTION.strip(" ()"): not named.part.reopened.isdisjoint(cells),
-            "rating under correction": rated and not rated.part.reopened.isdisjoint([bias.key, *bias.rests_on]),
+            "rating under correction": risk and risk.is_reopened,
         }
         yield Reported(named, result, result.estimate.value, rating, [text for text, holds in remarks.items() if holds])
 
@@ -121,7 +120,8 @@ def table(data: AgreedReview) -> Table:
         numbers = [each.value, estimate.lower, estimate.upper, estimate.level if each.has_interval else None]
         rating = Cell(each.rating.label, each.rating) if each.rating else None
         rows.append([named.study.label, named.model, *what, *numbers, estimate.se, rating, "; ".join(each.remarks)])
-    notes = [*map(Note, filter(None, [_without(data, found)])), *provenance(data, [CHARMS.key, PROBAST.key])]
+    forms = [CHARMS.key, *(key for key in TOOLS if key in data.forms)]
+    notes = [*map(Note, filter(None, [_without(data, found)])), *provenance(data, forms)]
     return Table("c-statistics", f"{TITLE}: {data.title}", [[*map(Cell, head)]], rows, KEY, notes)
 
 

@@ -80,7 +80,7 @@ def _rows(
                 if variable.compute:
                     if only_remarkable or not holder.is_asked(section, variable.item):
                         continue
-                    value, flag = variable.compute(holder.part.values), ""
+                    value, flag = variable.compute(holder.part.values, holder.kind), ""
                 else:
                     value, flag = cells.get(key, BLANK), flags.get(key, "")
                 if flag or (_is_remarkable(value) if only_remarkable else value is not BLANK):

@@ -246,7 +246,9 @@ def _entries(holder: Holder, section: Section, in_section: Sequence[Variable], c
         state = None
         if (section.only or item.only) and not holder.is_asked(section, item):
             state = NOT_ASKED
-        elif (value := variable.compute(holder.part.values) if variable.compute else cells.get(item.key)) is not None:
+        elif (
+            value := variable.compute(holder.part.values, holder.kind) if variable.compute else cells.get(item.key)
+        ) is not None:
             if value.state is State.GIVEN:
                 content = variable.content(value)
             else:

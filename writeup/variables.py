@@ -1,13 +1,14 @@
 """A form's items as the variables of the `data` export, and a review's answers to them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
 from consensus.agreed_types import AgreedEvaluation, AgreedPart, AgreedReview, AgreedStudy
 from consensus.definition import Form, Item, Kind, Section
-from consensus.values import Cells, Part, RowId, Value, display
-from writeup.computed import COMPUTED
+from consensus.values import Cells, RowId, Value, display
+from studies.kinds import EvaluationKind
+from writeup.computed import Compute, computed
 
 # pandas reads each of these as a missing value, and R the first (pandas.read_csv, "na_values").
 _TAKEN_FOR_MISSING = (
@@ -25,7 +26,7 @@ def readable(text: str) -> str:
 class Variable:
     """An item, or a value computed from an evaluation's answers."""
 
-    def __init__(self, name: str, item: Item, compute: Callable[[Part], Value] | None = None) -> None:
+    def __init__(self, name: str, item: Item, compute: Compute | None = None) -> None:
         self.name = name
         self.item = item
         self.compute = compute
@@ -46,11 +47,11 @@ class Variable:
 
 def variables(form: Form) -> dict[str, list[Variable]]:
     """By section. An item whose key names a computed value is that value's override."""
-    computed = COMPUTED.get(form.key, [])
-    taken = {each.item.key for each in computed}
+    derived = computed(form)
+    taken = {each.item.key for each in derived}
     return {
         section.key: [
-            *(Variable(each.item.key, each.item, each.value) for each in computed if each.section == section.key),
+            *(Variable(each.item.key, each.item, each.value) for each in derived if each.section == section.key),
             *(Variable(f"{item.key}_override" if item.key in taken else item.key, item) for item in section.items),
         ]
         for section in form.sections
@@ -72,9 +73,12 @@ class Holder(NamedTuple):
         owner = f"e{self.evaluation.id}" if self.evaluation else f"s{self.study.id}"
         return [(f"{owner}-{row.section}-{row.slot}", values[row]) for row in values if row.section == section.key]
 
+    @property
+    def kind(self) -> EvaluationKind | None:
+        return self.evaluation.kind if self.evaluation else None
+
     def is_asked(self, section: Section, item: Item) -> bool:
-        kind = self.evaluation.kind if self.evaluation else None
-        return section.only in (None, kind) and item.only in (None, kind)
+        return section.only in (None, self.kind) and item.only in (None, self.kind)
 
 
 def holders(data: AgreedReview, form: str) -> Iterator[Holder]:

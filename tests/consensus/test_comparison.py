@@ -3,12 +3,12 @@ from collections import Counter
 from hypothesis import given as for_all
 from hypothesis import strategies as st
 
-from consensus.comparison import compare
+from consensus.comparison import compare, unite
 from consensus.equality import essence
 from consensus.frame import Frame
 from consensus.scope import Scope
 from consensus.topics import Gap, Status
-from consensus.values import RowId, State, Value, given
+from consensus.values import RowId, Source, State, Value, given
 from tests.consensus.play import DEVELOPMENT, NOT_REPORTED
 from tests.consensus.toy import INSTRUMENT, TOY, TYPED
 
@@ -72,6 +72,12 @@ def test_the_same_answers_in_any_order_leave_nothing_to_settle_and_no_new_proble
 def test_trailing_zeros_case_and_spacing_are_no_difference():
     first = {"slope": given("0.72"), "method": given("Cox  model")}
     assert gaps(first, {"slope": given("0.720"), "method": given("cox model")}) == {}
+
+
+def test_an_answer_from_the_authors_stays_marked_whatever_the_other_sheet_says():
+    item, theirs = next(iter(TOY.items.values())), Value(State.GIVEN, "1", source=Source.AUTHORS)
+    for other in (Value(State.GIVEN, "1", source=source) for source in Source):
+        assert unite(item, theirs, other).source is unite(item, other, theirs).source is Source.AUTHORS
 
 
 def test_differences_are_told_apart_by_kind():

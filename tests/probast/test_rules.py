@@ -12,13 +12,12 @@ from consensus.values import RowId, basis_for, given, plain
 from probast import rules
 from probast.appraisal import Appraisal
 from probast.definition import DOMAINS, PROBAST, Rating, Signal
-from probast.ratings import OVERRIDES, overall
-from probast.tools import CONSIDER_HIGH
+from probast.tools import APPLICABILITY, BIAS, CONSIDER_HIGH
 from tests.writeup.agreed import ALL_LOW, DEV, VAL, values
 
 APPRAISAL = Appraisal(PROBAST)
 check, derive = partial(rules.check, APPRAISAL), partial(rules.derive, APPRAISAL)
-RISK, CONCERN = OVERRIDES
+RISK, CONCERN = OVERRIDES = [APPRAISAL.overrides[aspect] for aspect in (BIAS, APPLICABILITY)]
 kinds = st.sampled_from([DEV, VAL])
 QUESTIONS = [key for key, item in PROBAST.items.items() if item.number]
 answers = st.fixed_dictionaries({key: st.sampled_from(["yes", "yes", None, *Signal]) for key in QUESTIONS})
@@ -69,6 +68,10 @@ def test_following_the_suggestions_or_giving_reasons_leaves_no_problem(answers, 
     assert not list(check(part_of(**answers, **judgements | suggested), kind))
     reasons = {problem.item: "Because" for problem in check(part_of(**answers, **judgements), kind)}
     assert not list(check(part_of(**answers, **judgements, **reasons), kind))
+
+
+def overall(item, cells):
+    return APPRAISAL.overall(BIAS if item is RISK else APPLICABILITY, DEV, cells)
 
 
 @for_all(judgements)

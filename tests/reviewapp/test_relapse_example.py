@@ -8,8 +8,8 @@ from consensus.instrument import INSTRUMENTS
 from consensus.values import BLANK, Settled, Source, State, display, plain
 from extraction.facts import Facts
 from extraction.measures import Aspect
+from probast.appraisal import Appraisal
 from probast.definition import PROBAST
-from probast.ratings import OVERRIDES, overall
 from reviewapp.examples.relapse import add_relapse_review
 from screening.flow_counting import flow_of
 from tests.cast import person
@@ -50,8 +50,9 @@ def test_every_rating_equals_the_published_one_and_no_other_is_stored(evaluation
                 name = item.number or key.upper().replace("_ROB", " risk of bias").replace("_APP", " applicability")
                 is_marked = value.source is Source.INFERRED and "Model-labelled" in value.note
                 found[label, kind.label, name] = (display(item, value), is_marked)
-        for item in OVERRIDES:
-            found[label, kind.label, item.label] = (overall(item, cells).derived.label, False)
+        appraisal = Appraisal(PROBAST)
+        for aspect, item in appraisal.overrides.items():
+            found[label, kind.label, item.label] = (appraisal.overall(aspect, kind, cells).derived.label, False)
     with (shared / "data/relapse-review/probast.csv").open(encoding="utf-8") as file:
         assert found == {
             (row["study"], row["type"], row["item"]): (row["value"], row["basis"].startswith("most likely"))

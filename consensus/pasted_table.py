@@ -71,10 +71,9 @@ def _tidied(cell: str) -> str:
 
 def _named_figures(text: str) -> Grid:
     """A run such as "MSE = 11.26; and R² = .38" as a header and one line. Empty for any other text."""
-    parts = re.split(r"[;,] (?:and )?(?=[^\W\d][^=;,()]*=(?![^(]*\)))", text.removeprefix("(").rstrip("."))
+    text = re.sub(r"^\((.*)\)$", r"\1", text.rstrip("."))
+    parts = re.split(r"[;,] (?:and )?(?=[^\W\d][^=;,()]*=(?![^(]*\)))", text)
     pairs = [[side.strip() for side in part.split("=", 1)] for part in parts]
-    if pairs[-1][-1].count(")") > pairs[-1][-1].count("("):
-        pairs[-1][-1] = pairs[-1][-1].removesuffix(")")
     return swapped(pairs) if all(len(pair) == 2 and is_figure(pair[1]) for pair in pairs) else []
 
 

@@ -1,5 +1,6 @@
 """Bringing a review's studies up to a new version of a form, and saying beforehand what that will do."""
 
+import time
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -11,6 +12,8 @@ from consensus.rounds import cover_outline, plan_cover
 from consensus.scope import Scope
 from reviews.models import Review
 from studies.models import Study
+
+_PAUSE = 0.005  # SQLite keeps no queue: a waiting save gets in only if it finds the lock free when it next tries.
 
 
 @dataclass
@@ -38,7 +41,8 @@ def effects_of(review: Review, present: Form, form: Form) -> Effects:
         cover, study = plan_cover(assignment, form), assignment.study
         if cover.new:
             is_open = cover.blind and cover.blind.state == Round.State.ANSWERING
-            (effects.widened if is_open else effects.reopened).append((study, _titles(form, cover.new)))
+            unstaffed = "" if assignment.first_id else "(needs reviewers) "
+            (effects.widened if is_open else effects.reopened).append((study, unstaffed + _titles(form, cover.new)))
         effects.handed_back += [(study, str(sheet.author)) for sheet in cover.handed_back]
         if any(each.state in Round.SETTLING for each in cover.rounds):
             effects.reconciling.append((study, _titles(form, cover.later)))
@@ -53,3 +57,4 @@ def follow_form(review: Review, key: str) -> None:
             study = review.studies.select_for_update(no_key=True).filter(pk=pk).first()
             if study and (assignment := study.assignments.filter(key=key).first()):
                 cover_outline(assignment)
+        time.sleep(_PAUSE)

@@ -123,7 +123,7 @@ def _tell_apart(study: ParcelStudy) -> None:
 def _about_kinds(records: list[Record], parcel: Parcel, unasked: Counter[str]) -> Iterator[str]:
     kinds = Counter(record.kind for record in records)
     if kinds[""] and any(study.evaluations for study in parcel.studies):
-        yield f"Evaluations that do not say whether they develop or validate a model count as developments: {kinds['']}."
+        yield f"Evaluations of no stated type count as developments, not validations: {kinds['']}."
     if kinds[BOTH]:
         yield f"Assessments of a development together with its validation count as developments: {kinds[BOTH]}."
     if unasked:

@@ -66,7 +66,7 @@ def is_coded(field: Field, scale: str) -> bool:
         )
         for value in values
     )
-    is_other = sum(bool(on_scale(other, value).meaning and not on_scale(scale, value).meaning) for value in values)
+    is_other = sum(bool(on_scale(other, v).meaning and not on_scale(scale, v).meaning) for v in values if len(v) > 1)
     return 2 * fitting >= len(values) > 2 * is_other
 
 

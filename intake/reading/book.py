@@ -122,5 +122,5 @@ def _rectangle(rows: Iterable[list[str]]) -> list[list[str]]:
 def _check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise Unreadable(
-            f"This file has more than {MAX_CELLS:,} cells. Delete any stray cell far from the table, or import in parts."
+            f"This file has more than {MAX_CELLS:,} cells. Delete stray cells far from the table, or import in parts."
         )

@@ -121,7 +121,8 @@ class Headers:
 
 
 def _own_names(target: Target) -> list[str]:
-    assert target.form and target.item
+    assert target.form
+    assert target.item
     item, section = target.item, target.form.section_of[target.item.key]
     if target.preset:
         key, code = target.preset[0]
@@ -150,7 +151,9 @@ def _share(field: Field, test: "re.Pattern[str]") -> float:
     return sum(bool(test.match(value)) for value in values) / len(values) if values else 1
 
 
-_NUMERIC = re.compile(r"(?:Yes; |[\w ]{1,12}= ?)?[-−~<>(\[]?\s*[.,]?\d|(?i:n/?a|no|yes|not applicable|-)$")
+_NUMERIC = re.compile(
+    r"(?:Yes; |(?i:about|approx\w*\.?|ca?\.) ?|[\w ]{1,12}= ?)?[-−~<>(\[]?\s*[.,]?\d|(?i:n/?a|no|yes|not applicable|-)$"
+)
 
 
 def _fit(target: Target, field: Field) -> float:

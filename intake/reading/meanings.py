@@ -68,7 +68,7 @@ def on_scale(scale: str, text: str) -> Reading:
 
 def _word(scale: str, text: str) -> str:
     words = plain_words(text)
-    if "?" in text or re.fullmatch(r"\W*\d.*", text, re.DOTALL):
+    if ("?" in text and words != "unclear") or re.fullmatch(r"\W*\d.*", text, re.DOTALL):
         return ""
     if words == "not applicable":
         return State.NOT_APPLICABLE.value
@@ -102,7 +102,9 @@ def _scaled(target: Target, text: str) -> Reading:
     nearest = "unclear" if found.meaning == NO_INFORMATION else found.meaning.removeprefix("probably_")
     if found.meaning in target.meanings:
         return found
-    return Reading(nearest if nearest in target.meanings else NOTE, is_whole=False)
+    if nearest in target.meanings:
+        return Reading(nearest, found.is_whole and nearest == "unclear")
+    return Reading(NOTE, is_whole=False)
 
 
 def _described(item: Item, text: str) -> str:

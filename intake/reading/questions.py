@@ -15,6 +15,7 @@ from references.readers.reading import Unreadable
 from studies.kinds import OF_MODELS
 
 MAX_QUESTIONS = 60
+_NEAREST = {NO_INFORMATION: "unclear", State.NOT_APPLICABLE.value: NOTE}
 _LISTED = 12  # The most codes that a column of the mapping spells out.
 
 
@@ -56,9 +57,6 @@ def with_questions(book: Book, mapping: Mapping, targets: dict[str, Target]) -> 
         text = f"{question.text} {source}" if answer and answer == meaning else question.text
         questions.append(replace(question, answer=answer, text=text))
     return replace(mapping, questions=questions)
-
-
-_NEAREST = {NO_INFORMATION: "unclear", State.NOT_APPLICABLE.value: NOTE}
 
 
 def _checked_codes(column: Column, targets: dict[str, Target]) -> dict[str, str]:

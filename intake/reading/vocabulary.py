@@ -130,7 +130,8 @@ ITEMS = {
         "sample_size_rationale": "sample size calculation|sample size justification",
         "missing_amount": "number of participants with any missing value|missing values|percent missing|missingness",
         "missing_handling": "handling of missing data|missing data|missing data method|imputation",
-        "method": "modeling method|method|algorithm|model type|statistical method|modelling technique|statistical model",
+        "method": "modeling method|method|algorithm|model type|statistical method|modelling technique"
+        "|statistical model",
         "selection_before": "method for selection of candidate predictors|selection of candidate predictors",
         "selection_during": "method for selection of predictors during multivariable modelling|predictor selection"
         "|selection of final predictors|variable selection|feature selection",

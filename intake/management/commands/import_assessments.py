@@ -46,7 +46,8 @@ class Command(DatabaseCommand):
 
     def handle(self, *, review: str, file: Path, lead: str, dry_run: bool, **options: Any) -> None:
         found = _existing(review)
-        forms = forms_on_offer(found) if found else {key: each.form for key, each in INSTRUMENTS.items()}
+        usual_first = sorted(INSTRUMENTS.values(), key=lambda each: not each.is_usual)
+        forms = forms_on_offer(found) if found else {each.form.key: each.form for each in usual_first}
         try:
             parcel = self._read(file, forms, options["mapping"], options["write_mapping"])
         except (Unreadable, Unwritable) as error:

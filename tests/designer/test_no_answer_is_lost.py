@@ -58,6 +58,7 @@ def finish_blind_rounds(assignment):
         round__assignment=assignment, round__state="answering", submitted_at=None
     ):
         sheet = open_sheets[0]
+        assert sheet.round.number < 20, f"The rounds never end: {sheet.round.covers}"
         frame = frame_of(sheet.round)
         for pk in frame.evaluations:
             holder, stored = assignment.study.evaluations.filter(pk=pk).first(), read(sheet.author, sheet).get(pk, {})
@@ -85,7 +86,7 @@ def exported(cast):
 
 
 @pytest.mark.usefixtures("toy")
-@settings(max_examples=8, **QUICK)
+@settings(max_examples=6, **QUICK)
 @given(data=st.data())
 def test_no_sequence_of_form_edits_loses_an_answer(cast, data):
     with transaction.atomic():

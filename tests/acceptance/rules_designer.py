@@ -12,8 +12,8 @@ from tests.acceptance.rules import LEAD, MEMBERS, Rule
 def rules(scene):
     review, at = scene.review, [scene.review.slug, "probast"]
     edit = partial(change_item, key="q1_1", rules="A registry counts as a cohort.")
-    edit_draft(review, "probast", edit, by=scene.lead, stamp=design_of(review, "probast").stamp)
-    Publication.objects.get_or_create(version=current_version(review, "probast"), by=scene.lead)
+    edit_draft(review, "probast", edit, by=scene.lead.user, stamp=design_of(review, "probast").stamp)
+    Publication.objects.get_or_create(version=current_version(review, "probast"), by=scene.lead.user)
     design = design_of(review, "probast")
     stamp = {"stamp": design.stamp}
     options = {f"option-{each.code}": each.label for each in design.form.items["q1_1"].options}

@@ -40,7 +40,7 @@ class ShownColumn:
 
 def target_names(targets: dict[str, Target]) -> dict[str, str]:
     """By key, each unlike any other."""
-    names = {key: f"{each.group}: {each.label}" for key, each in targets.items()}
+    names = {key: ": ".join(dict.fromkeys(f"{each.group}: {each.label}".split(": "))) for key, each in targets.items()}
     uses = Counter(map(fold, names.values()))
     return {key: name if uses[fold(name)] == 1 else f"{name} [{key}]" for key, name in names.items()}
 

@@ -15,9 +15,14 @@ from consensus.values import BLANK, STUDY, Content, Part, RowId, basis_for, disp
 from studies.kinds import EvaluationKind
 
 
+def _kept_keys(form: Form, kind: EvaluationKind | None) -> frozenset[str]:
+    """An answer to a retired item is kept as any other is, and counts again if the item is restored."""
+    return form.keys_for[kind] | (form.items.keys() - form.in_use.items.keys())
+
+
 def fitted(form: Form, kind: EvaluationKind | None, part: Part) -> Part:
     """The answers that this kind is asked. Rows get slots of their own, so two files' rows pair only by their keys."""
-    keys, result = form.keys_for[kind], Part()
+    keys, result = _kept_keys(form, kind), Part()
     for row, cells in part.items():
         slot = secrets.token_hex(6)
         for key, value in cells.items():
@@ -33,14 +38,16 @@ def fitted(form: Form, kind: EvaluationKind | None, part: Part) -> Part:
 
 def flags(instrument: Instrument, form: Form, kind: EvaluationKind | None, written: Part, kept: Part) -> Iterator[str]:
     """Judges the file's answers by themselves. `kept` is what `fitted` made of `written`."""
+    keys = _kept_keys(form, kind)
     for cells in written.values():
         for key, value in cells.items():
-            if value.given and key in form.items and key not in form.keys_for[kind]:
+            if value.given and key in form.items and key not in keys:
                 yield f"{form.items[key].title} is not asked here, so “{display(form.items[key], value)}” is left out."
     counting = asked(form, kind, kept)
     for row, cells in kept.items():
         for key, value in cells.items():
-            if value.given and (when := form.items[key].when) and key not in counting.get(row, {}):
+            is_hidden = value.given and key in form.keys_for[kind] and key not in counting.get(row, {})
+            if is_hidden and (when := form.items[key].when):
                 yield f"{form.items[key].title} is kept, but the answer to “{form.items[when.item].title}” hides it."
     frame = Frame(instrument, form, {STUDY: kind}, Scope({STUDY: form.keys_for[kind]}), {})
     for problem in frame.problems(STUDY, kept):

@@ -40,7 +40,7 @@ def store_agreed(
             said[-1].append((Outcome.FILLED, ""))
             continue
         layers, rounds = agreed[each.assignment.pk], list(each.assignment.rounds.all())
-        changed = differences(form, layers.content, within(each.content, layers.scope))
+        changed = differences(form, layers.content, within(each.content, layers.scope & each.scope))
         empty = _left_blank(form, each.assignment, layers, changed, rounds) | _unbegun(form, each, layers, rounds)
         if empty:
             number = max(round_.number for round_ in rounds) + 1
@@ -48,7 +48,7 @@ def store_agreed(
                 Delivery(each.study, each.outline, within(each.content, empty), empty, each.assignment, number)
             )
             said[-1].append((Outcome.FILLED, ""))
-        if scope_of(each.content) - layers.scope - empty:
+        if (scope_of(each.content) & each.scope) - layers.scope - empty:
             said[-1].append((Outcome.SKIPPED, "Its reviewers are at work on it. Import again once it is agreed."))
         if changed := within(changed, layers.scope - empty):
             disputed.append((said[-1], each.assignment, changed))

@@ -113,24 +113,25 @@ class _Reader:
                 self._annotate(line, line["form"], item)
 
     def read_sheets(self, tables: Mapping[str, Rows]) -> None:
-        columns: dict[tuple[str, str], list[str]] = {}
+        columns: dict[tuple[str, str], list[Line]] = {}
         for entry in tables["codebook"]:
             if entry["item"] and entry["type"] != "state":
-                columns.setdefault((entry["sheet"], entry["form"]), []).append(entry["column"])
+                columns.setdefault((entry["sheet"], entry["form"]), []).append(entry)
         for line in (*tables["studies"], *tables.get("evaluations", [])):
             self._holder(line)
             for key in self.forms:
                 if line.get(f"{key}_included") == "Yes":
                     self._part(line, key)
-        for (sheet, key), names in columns.items():
-            for name in names:
-                if item := self._item(key, name):
+        for (sheet, key), entries in columns.items():
+            for name, item_key in ((entry["column"], entry["item"]) for entry in entries):
+                if item := self._item(key, name if name.endswith("_override") else item_key):
                     for line in tables[sheet]:
                         self._cell(line, key, item, line.get(name, ""), line.get(f"{name}_state", ""))
         for line in tables["notes"]:
             for key in [line["form"]] if "form" in line else list(self._holder(line).forms):
                 if item := self._variables(key).get(line["variable"]):
                     self._annotate(line, key, item)
+        self.read_long(tables.get("retired", []))
         for line in tables.get("about", []):
             if line["text"].startswith(OWN_ANSWERS):
                 self.parcel.warnings.append(f"The file says of itself: {line['text']}")

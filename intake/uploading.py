@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from consensus.definition import Form
 from consensus.instrument import INSTRUMENTS
-from consensus.versions import current_forms
+from consensus.versions import whole_forms
 from intake.models import Upload
 from intake.own_data import read_own_data
 from intake.parcel import Parcel
@@ -26,7 +26,7 @@ from reviews.stray_files import remove_unless_named
 
 def forms_on_offer(review: Review) -> dict[str, Form]:
     """The review's own, and then those that an import would add to it."""
-    own = current_forms(review)
+    own = whole_forms(review)
     return own | {key: each.form for key, each in INSTRUMENTS.items() if key not in own}
 
 
@@ -107,7 +107,7 @@ def _parcel(upload: Upload) -> Parcel:
         mapping = revise(book, corrected, forms) if corrected else propose(book, forms)
         upload.mapping = _json(mapping)
         if mapping.open_questions:
-            raise Refused("Answer the questions below, and you will see what the import would do.")
+            raise Refused("Answer the questions above, and you will see what the import would do.")
         return msgspec.structs.replace(apply(book, mapping, forms), name=upload.name)
     except Unreadable as error:
         raise Refused(str(error)) from error

@@ -145,7 +145,7 @@ def _model(evaluation: AgreedEvaluation) -> list[Plain]:
 
 def _definitions(data: AgreedReview) -> Iterator[list[Plain]]:
     """A row for each form, section and item, since a whole form would not fit in one of Excel's cells."""
-    for form in data.forms.values():
+    for form in (data.whole_forms.get(key, in_use) for key, in_use in data.forms.items()):
         yield [form.key, None, None, json.encode(structs.replace(form, sections=())).decode()]
         for section in form.sections:
             yield [form.key, section.key, None, json.encode(structs.replace(section, items=())).decode()]

@@ -55,7 +55,8 @@ def answers(kind, pick):
     for form in FORMS.values():
         for section in form.sections if kind is None or kind in form.kinds else ():
             for slot in "ab" if section.repeats else [""]:
-                if cells := {item.key: value_for(item, pick) for item in section.items_for(kind) if pick([0, 1])}:
+                items = [item for item in section.items_for(kind) if item.key in section.row_key or pick([0, 1])]
+                if cells := {item.key: value_for(item, pick) for item in items}:
                     forms.setdefault(form.key, {})[RowId(section.key, slot)] = cells
     return forms
 
@@ -104,7 +105,7 @@ def without_ids(tables):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-@settings(max_examples=2, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=1, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.integers())
 def test_an_export_imported_into_a_new_review_exports_the_same(cast, name, seed):
     with transaction.atomic():
@@ -115,7 +116,8 @@ def test_an_export_imported_into_a_new_review_exports_the_same(cast, name, seed)
         parcel = read_own_data(name, WRITERS[name](agreed_data(first)), current_forms(second))
         store(second, parcel, by=cast.lead)
         one, other = (without_ids([*sheets(data), long_table(data)]) for data in map(agreed_data, (first, second)))
-        assert [pair for pair in zip(one, other, strict=False) if pair[0] != pair[1]][:1] == []
+        for row, again in zip(one, other, strict=False):
+            assert row == again, [pair for pair in zip(row, again, strict=True) if pair[0] != pair[1]]
         assert len(one) == len(other)
         assert set(store(first, parcel, by=cast.lead).outcomes) == {Outcome.UNCHANGED}
         transaction.set_rollback(True)

@@ -152,6 +152,7 @@ class AppraisalHeaders:
     def _keys(self, field: Field, own: Phrase) -> list[str]:
         upper = phrase(self.form.key, field.above)
         aspect = own.aspect or (upper.aspect if upper.aspect in ASPECTS else "")
+        aspect = aspect or ("app" if plain_words(field.header) in ("concern", "concerns") else "")
         aspects = aspect.split() or self.aspects
         if own.domain:
             places = [f"d{own.domain}"]
@@ -160,7 +161,7 @@ class AppraisalHeaders:
         elif upper.domain or upper.is_overall:
             places = [f"d{upper.domain}" if upper.domain else "overall"]
         elif own.aspect or re.search(r"judge?ment|rating|concern", field.header.casefold()):
-            places = [f"d{self.domain}"] * bool(self.domain) + ["overall"]
+            places = [f"d{self.domain}"] * bool(self.domain) + ["overall"] * bool(own.aspect or not self.domain)
         else:
             places = []
         if len(places) > 1 and not aspect:

@@ -197,7 +197,7 @@ def _role(field: Field, found: dict[Field, str]) -> str:
 
 
 def _find_identity(found: dict[Field, str]) -> None:
-    """Whatever its header, a field full of “Alder 2019” names the studies."""
+    """Whatever its header, a field full of “Alder 2019” names the studies. So may a first one that seldom repeats."""
     if Role.STUDY in found.values():
         return
     spare = [field for field, key in found.items() if not key]
@@ -206,5 +206,7 @@ def _find_identity(found: dict[Field, str]) -> None:
             found[field] = Role.STUDY.value
             return
     first = next(iter(found), None)
-    if first in spare and first and not first.header and not {Role.AUTHOR, Role.MODEL} & set(found.values()):
+    if first is None or first not in spare or {Role.AUTHOR, Role.MODEL} & set(found.values()):
+        return
+    if not first.header or (any(found.values()) and 2 * len(first.distinct) > sum(map(bool, first.values))):
         found[first] = Role.STUDY.value

@@ -23,7 +23,7 @@ class Layout(NamedTuple):
 
 
 def find_layout(sheet: Sheet, headers: Headers, book_name: str) -> Layout:
-    tried = []
+    tried: list[Layout] = []
     for orientation in (Orientation.ROWS, Orientation.COLUMNS):
         cells = turned(sheet, orientation).cells[:_SEARCHED]
         counts = [sum(map(headers.is_header, set(row[:_SAMPLED]))) for row in cells]

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from intake.reading.book import Book
-from intake.reading.labels import BOTH, read_kind, read_name, stated_kind
+from intake.reading.labels import BOTH, is_dated, read_kind, read_name, stated_kind
 from intake.reading.mapping import Column, Mapping, SheetMapping
 from intake.reading.meanings import code_of
 from intake.reading.tables import Field, table_of
@@ -69,10 +69,14 @@ def sheet_lines(
     mapped = list(_mapped(sheet, table.fields, targets))
     is_accuracy = any(target.form and target.form.kinds == (EvaluationKind.ACCURACY,) for target, _, _ in mapped)
     has_studies = any(target.key in (Role.STUDY, Role.AUTHOR) for target, _, _ in mapped)
-    heading_kind, last, nameless = "", None, []
+    heading_kind, above, last, nameless = "", "", None, []
+    alone: dict[str, None] = {}
     for index, where in enumerate(table.lines):
         if heading := table.headings.get(index):
             heading_kind = stated_kind(heading) or heading_kind
+            if is_dated(heading) and len(heading) < 40:  # A study by itself, perhaps with its models below.
+                above, last = read_name(heading).study, None
+                alone[above] = None
             continue
         cells = [Cell(target, column, each.values[index]) for target, column, each in mapped]
         said = {cell.target.key: tidy(cell.text) for cell in cells if cell.target.key in _ROLES and cell.text}
@@ -82,7 +86,7 @@ def sheet_lines(
         text = author if author and not re.search(r"\d{4}", text) and Role.YEAR in said else text
         name = read_name(text if has_studies else said.get(Role.MODEL, ""), said.get(Role.YEAR, ""))
         continues = said.keys() & {Role.MODEL, Role.KIND, Role.COHORT} or _adds_a_row(answers)
-        study = name.study or (last.study if last and continues else "")
+        study = name.study or ((last.study if last else above) if continues else "")
         if not study or _TOTAL.fullmatch(study):
             filled = [cell for cell in answers if cell.text]  # A template's unused places hold a few prompts.
             nameless += [where] * (4 * len(filled) > len(answers) or any(cell.target.meanings for cell in filled))
@@ -100,7 +104,10 @@ def sheet_lines(
             EvaluationKind.ACCURACY if is_accuracy else kind, said.get(Role.COHORT, ""), citation,
             said.get(Role.REVIEWER, ""), None if is_accuracy else kind_cell,
         )  # fmt: skip
+        alone.pop(study, None)
         yield last
+    if alone:
+        warnings.append(f"In “{sheet.name}”, these have no answers and are left out: {', '.join(alone)}.")
     if nameless:
         warnings.append(f"In “{sheet.name}”, these name no study and are left out: {', '.join(nameless[:20])}.")
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=Of)(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _SPELT = str.maketrans({"%": " percent ", "#": " number ", "²": "2", "&": " and ", "’": "", "'": ""})
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\be\.g\..*", re.DOTALL)
 _NUMBERING = re.compile(r"^\s*(?:\d{1,2}(?:\.\d{1,2})*[.):]?|[A-Z][.)])\s+")

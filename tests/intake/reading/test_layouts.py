@@ -18,13 +18,13 @@ ALDER = ("Alder 2019", "dev", "")
         "study;rob1;rob2;app1\nAlder (2019);low;high;Uncertain",
         "First author,Year,RoB participants,RoB predictors,Applicability: participants\nAlder et al.,2019,Low,High,NI",
         "ID,Author,Year,Domain 1,Domain 2,Domain 1 applicability\n7,Alder,2019,Low risk,High risk,Unclear concern",
-        "Table 2. Our ratings\n\n,Risk of bias,,Applicability\nStudy,Participants,Predictors,Participants\nAlder 2019,L,H,U",
+        "Table 2\n\n,Risk of bias,,Applicability\nStudy,P,Pr,P\nAlder 2019,L,H,U",
         "Study,Participants,,Predictors\n,ROB,Applicability,ROB\nAlder 2019,L,U,H",
         "Paper,Participants,Predictors,Participants\nAlder 2019,Low,High,Unclear\nTotal,1,1,1",
         ",Alder 2019\nDomain 1: Participants,\nRisk of bias,Low\nApplicability,Unclear\nPredictors,\nRisk of bias,High",
         "study,domain,judgement\nAlder 2019,D1,Low\nAlder 2019,D2,High\nAlder 2019,D1 applicability,Unclear",
         "Study,d1RiskOfBias,d2RiskOfBias,d1Applicability\nAlder 2019 [12],LOW,HIGH,UNCLEAR",
-        "Study,Participants (ROB),Predictors (ROB),Participants (applicability)\nAlder 2019,Low (+),High (-),Unclear (?)",
+        "Study,D1 (ROB),Predictors (ROB),Participants (applicability)\nAlder 2019,L (+),H (-),Unclear (?)",
     ],
 )
 def test_the_same_ratings_are_read_however_they_are_laid_out(text):
@@ -41,6 +41,11 @@ def test_a_question_is_found_by_its_number_or_its_words(header):
 def test_a_teams_own_question_is_listed_and_not_taken_for_its_parent():
     mapping = propose(csv("Study,4.8.1 Nested?,4.8,Colour\nAlder 2019,Y,N,teal"), FORMS)
     assert [column.header for _, column in mapping.unmapped] == ["4.8.1 Nested?", "Colour"]
+
+
+def test_a_bare_judgement_belongs_to_the_questions_before_it():
+    found = answers(read(csv("Name,1.1,Judgement,Concern,2.1,Judgement\nAlder 2019,Y,L,U,N,H")))
+    assert found == {ALDER: RATED | {"q1_1": "yes", "q2_1": "no"}}
 
 
 def test_comments_go_with_the_answers_before_them():
@@ -86,6 +91,12 @@ def test_the_consensus_sheet_is_read_and_not_each_reviewers():
     assert answers(read(book))[ALDER]["d1_rob"] == "high"
 
 
+def test_a_study_alone_in_its_row_heads_the_models_below_or_is_named_as_left_out():
+    parcel = read(csv("Study,Model,D1,D2\nAlder 2019,A,L,L\nBirch 2020,,,\n,B,H,H\nCedar 2021,,,"))
+    assert list(answers(parcel)) == [("Alder 2019", "dev", "A"), ("Birch 2020", "dev", "B")]
+    assert parcel.warnings[0].endswith("left out: Cedar 2021.")
+
+
 def test_two_reviewers_rows_in_one_sheet_are_refused():
     with pytest.raises(Unreadable, match="both Ana and Ben"):
         read(csv("Study,Reviewer,D1,D2\nAlder 2019,Ana,L,L\nAlder 2019,Ben,H,L"))
@@ -100,7 +111,7 @@ def test_an_overall_rating_is_an_override_only_where_it_breaks_the_rule():
 
 
 def test_extracted_text_that_fits_no_option_is_kept():
-    text = """Study,Study design,Modelling method,Missing data,N,Events,C-statistic (95% CI),Predictors,Number of centres
+    text = """Study,Study design,Modelling method,Missing data,N,Events,C-statistic (95% CI),Predictors,Centres
     Alder 2019,RCT,Bayesian network,NR,"1,234",about 90,0.72 (0.69–0.76),Age; Sex,3"""
     part = only(read(csv(text)), "charms")
     cells = plain(part)

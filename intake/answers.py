@@ -33,7 +33,8 @@ def fitted(form: Form, kind: EvaluationKind | None, part: Part) -> Part:
         for key, value in cells.items():
             if form.items[key].rests_on and value.answered and not value.basis:
                 cells[key] = replace(value, basis=basis_for(form.items[key], around))
-    return result
+    order = list(form.section)
+    return {row: result[row] for row in sorted(result, key=lambda row: order.index(row.section))}
 
 
 def flags(instrument: Instrument, form: Form, kind: EvaluationKind | None, written: Part, kept: Part) -> Iterator[str]:

@@ -36,8 +36,8 @@ class UploadForm(WhoseForm):
     file = forms.FileField(label="Spreadsheet", help_text="Excel, CSV, or Concord's own data export in any format.")
     field_order = ["file"]
 
-    def clean_file(self) -> "UploadedFile[bytes]":
-        file: UploadedFile[bytes] = self.cleaned_data["file"]
+    def clean_file(self) -> UploadedFile:
+        file: UploadedFile = self.cleaned_data["file"]
         if (file.size or 0) > MAX_BYTES:
             raise forms.ValidationError(f"{file.name} is larger than {MAX_BYTES // 10**6} MB. Import it in parts.")
         return file

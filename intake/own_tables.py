@@ -72,7 +72,7 @@ def _restore_decimals(book: Book, content: bytes) -> None:
 
     workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     for sheet in book.sheets:
-        if not any(column.endswith("_state") for column in sheet.cells[0]):
+        if not any(column == "number" or column.endswith("_state") for column in sheet.cells[0]):
             continue
         for texts, cells in zip(sheet.cells, workbook[sheet.name].iter_rows(max_col=len(sheet.cells[0])), strict=False):
             for at, cell in enumerate(cells):

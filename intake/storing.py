@@ -23,6 +23,7 @@ from intake.report import Report, StudyLine
 from reviews.locking import lock
 from reviews.models import Member, Review, User
 from reviews.refusal import Refused
+from studies.kinds import EvaluationKind
 
 
 def forecast(review: Review, parcel: Parcel, *, by: User, reviewer: User | None = None, submits: bool = True) -> Report:
@@ -120,7 +121,7 @@ def _take_up_forms(review: Review, parcel: Parcel, member: Member, warnings: lis
 
 def _content(form: Form, one: Placed, line: StudyLine, *, keeps_empty: bool) -> Content:
     """The study's answers to a form by evaluation id. Whatever fails a check is kept, and flagged in `line`."""
-    holders = [(STUDY, None, "", one.written.forms)]
+    holders: list[tuple[int, EvaluationKind | None, str, dict[str, Part]]] = [(STUDY, None, "", one.written.forms)]
     for at, each in enumerate(one.written.evaluations):
         holders.append((one.matched[at].pk, each.kind, f"{one.matched[at]}. ", each.forms))
     content = {}

@@ -38,7 +38,7 @@ def upload(request: ReviewRequest, review: Review, key: str) -> HttpResponse:
         return redirect(found.job)
     mapping, report = uploading.mapping_of(found), uploading.report_of(found)
     studies = sorted(report.studies if report else [], key=lambda each: not each.needs_a_look)
-    context = {
+    context: dict[str, object] = {
         "review": review,
         "upload": found,
         "report": report,

@@ -149,7 +149,8 @@ def _definitions(data: AgreedReview) -> Iterator[list[Plain]]:
         yield [form.key, None, None, json.encode(structs.replace(form, sections=())).decode()]
         for section in form.sections:
             yield [form.key, section.key, None, json.encode(structs.replace(section, items=())).decode()]
-            yield from ([form.key, section.key, item.key, json.encode(item).decode()] for item in section.items)
+            for item in section.items:
+                yield [form.key, section.key, item.key, json.encode(item).decode()]
 
 
 def _contents(data: AgreedReview, reviewer: str) -> list[Note]:

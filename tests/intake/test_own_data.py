@@ -105,7 +105,7 @@ def without_ids(tables):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-@settings(max_examples=1, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=3, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.integers())
 def test_an_export_imported_into_a_new_review_exports_the_same(cast, name, seed):
     with transaction.atomic():

@@ -48,7 +48,10 @@ def data():
 @pytest.mark.parametrize("format", [XLSX, ZIP], ids=["xlsx", "zip"])
 def test_pandas_reads_and_joins_the_sheets_as_they_are(data, format):
     sheets = read(data, format)
-    assert " ".join(sheets) == "studies evaluations samples performance predictors ratings notes codebook about"
+    assert (
+        " ".join(sheets)
+        == "studies evaluations samples performance predictors ratings notes codebook definitions about"
+    )
     assert listed(sheets["studies"].country) == ["Côte d’Ivoire", None]
     joined = sheets["evaluations"].merge(sheets["ratings"], on="evaluation_id", validate="1:1")
     assert listed(joined.epp) == [13, None]
@@ -80,7 +83,7 @@ def test_pandas_drops_no_text_as_missing(format):
 def test_the_codebook_describes_every_column_once(data):
     sheets = read(data)
     codebook = sheets.pop("codebook")
-    del sheets["about"]
+    del sheets["about"], sheets["definitions"]
     described = list(zip(codebook.sheet, codebook.column, strict=True))
     assert described == [(name, column) for name, sheet in sheets.items() for column in sheet.columns]
     assert codebook.label.notna().all()

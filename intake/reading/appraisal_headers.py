@@ -107,11 +107,7 @@ class AppraisalHeaders:
         is_comment = bool(COMMENT.search(plain_words(field.header)))
         if question := self._question(field):
             self.domain = int(question.number[0]) if question.number[0].isdigit() else self.domain
-            if question.key in self.taken or not is_coded(field, SIGNALS):
-                if is_comment or not is_coded(field, SIGNALS):
-                    return f"{question.key}.note" if is_comment or question.key in self.taken else self._take(question)
-                return ""
-            return f"{question.key}.note" if is_comment and len(field.header) < 30 else self._take(question)
+            return self._answer_or_note(field, question, is_comment=is_comment)
         if number_in(field.header) or not self.has_domains or not own.is_plain:
             return ""
         own = own._replace(aspect=own.aspect or phrase(self.form.key, field.header).aspect)
@@ -122,6 +118,14 @@ class AppraisalHeaders:
         named = own.aspect in ASPECTS and bool(own.domain or own.is_overall) and max(map(len, field.distinct)) < 20
         judgement = self._judgement(field, own) if named or is_coded(field, RATINGS) else None
         return self._take(judgement) if judgement else ""
+
+    def _answer_or_note(self, field: Field, question: Item, *, is_comment: bool) -> str:
+        has_codes, is_taken = is_coded(field, SIGNALS), question.key in self.taken
+        # A question's own wording can hold such a word as “evidence”.
+        if (is_comment and (is_taken or not has_codes or len(field.header) < 30)) or (is_taken and not has_codes):
+            return f"{question.key}.note"
+        is_prose = not has_codes and 2 * sum(len(value) > 20 for value in field.distinct) >= len(field.distinct)
+        return "" if is_taken or is_prose else self._take(question)
 
     def _take(self, item: Item) -> str:
         self.taken.add(item.key)

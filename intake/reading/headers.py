@@ -208,5 +208,6 @@ def _find_identity(found: dict[Field, str]) -> None:
     first = next(iter(found), None)
     if first is None or first not in spare or {Role.AUTHOR, Role.MODEL} & set(found.values()):
         return
-    if not first.header or (any(found.values()) and 2 * len(first.distinct) > sum(map(bool, first.values))):
+    are_names = 2 * len(first.distinct) > sum(map(bool, first.values)) and max(map(len, first.distinct)) <= 40
+    if not first.header or (are_names and any(found.values())):
         found[first] = Role.STUDY.value

@@ -7,13 +7,13 @@ from copy import deepcopy
 
 from intake.reading.book import Book
 from intake.reading.headers import Headers
-from intake.reading.labels import BOTH, read_kind
+from intake.reading.labels import BOTH, is_dated, read_kind
 from intake.reading.layout import Layout, find_layout, lay_out
 from intake.reading.mapping import Column, Mapping, Orientation, SheetMapping
 from intake.reading.meanings import code_of
 from intake.reading.questions import with_questions
 from intake.reading.records import sheet_lines
-from intake.reading.targets import NOTE, RATINGS, Forms, Role, Target, targets
+from intake.reading.targets import NOTE, RATINGS, SIGNALS, Forms, Role, Target, targets
 from intake.reading.words import plain_words
 from studies.names import fold
 
@@ -78,7 +78,13 @@ def _choose_among(book: Book, sheets: list[SheetMapping], known: dict[str, Targe
         elif kept and not has_codes and 2 * len(own) < spare:
             _skip(sheet, "Concord knows few of its columns.")
         else:
-            lines = {(fold(e.study), e.kind, fold(e.model)) for e in sheet_lines(book, sheet, known, {}, [])}
+            read = list(sheet_lines(book, sheet, known, {}, []))
+            lines = {(fold(line.study), line.kind, fold(line.model)) for line in read}
+            texts = [cell.text for line in read for cell in line.cells if cell.text and cell.target.scale == SIGNALS]
+            is_guidance = 2 * sum(len(text) > 20 for text in texts) > len(texts)
+            if kept and is_guidance and not any(is_dated(line.study) for line in read):
+                _skip(sheet, "It explains the questions, and names no study.")
+                continue
             _drop_repeats(sheet, own, [other for other, theirs in kept if _covers(theirs, lines)], known)
             kept += [(sheet, lines)] * (sheet.orientation is not Orientation.SKIP)
 

@@ -42,7 +42,7 @@ def evidence_for(viewer: User | None, assignment: Assignment, outline: Outline) 
     return Evidence(form, {each: asked(form, kind, content.get(each, {})) for each, kind in outline.items()}, agreed)
 
 
-def _digest(hint: Remark) -> str:
+def digest_of(hint: Remark) -> str:
     # A digest, since the facts may come from a sheet that is still blind.
     return hashlib.sha256(hint.text.encode()).hexdigest()[:16]
 
@@ -53,7 +53,7 @@ def hints_in_view(viewer: User | None, assignment: Assignment, outline: Outline)
     if evidence := evidence_for(viewer, assignment, outline):
         for evaluation in outline:
             for hint in evidence.hints(assignment.instrument, outline, evaluation):
-                seen.setdefault(f"{evaluation}:{hint.item}", []).append(_digest(hint))
+                seen.setdefault(f"{evaluation}:{hint.item}", []).append(digest_of(hint))
     return seen
 
 
@@ -66,7 +66,7 @@ def changed_hints(
     for key, value in plain(answers).items():
         hint, earlier = now.get(key), seen.get(f"{evaluation}:{key}")
         if earlier:
-            if hint is None or _digest(hint) not in earlier:
+            if hint is None or digest_of(hint) not in earlier:
                 changed.add(key)
         elif hint and hint.points_to:
             pointed, chosen = form.items[key].option(hint.points_to), form.items[key].option(value.text)

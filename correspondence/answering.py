@@ -6,6 +6,7 @@ from django.db import transaction
 
 from consensus.correcting import reopen
 from consensus.models import Assignment, Round, Sheet
+from consensus.relevance import check_in_use
 from consensus.scope import Scope
 from consensus.values import STUDY, RowId
 from consensus.views.controls import field_id
@@ -37,6 +38,7 @@ def enter_answer(subject: Subject, *, by: Member, question: int | None) -> str:
     assignment = Assignment.objects.filter(study=mark.study_id, key=mark.form).first()
     if assignment is None:
         raise Refused("This question is about no item, so there is no answer to enter.")
+    check_in_use(assignment)
     settle(subject, by=by.user, question=question, outcome=Outcome.ANSWERED)
     evaluation = mark.evaluation_id or STUDY
     for round_ in assignment.rounds.filter(state__in=Round.OPEN):

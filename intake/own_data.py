@@ -1,5 +1,6 @@
 """Concord's own `data` export, back into a parcel. It needs no mapping."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -10,6 +11,7 @@ from consensus.definition import Form, Item, Kind, Section
 from consensus.instrument import INSTRUMENTS
 from consensus.parsing import Unreadable as UnreadableAnswer
 from consensus.parsing import parse
+from consensus.passages import on_pages
 from consensus.values import BLANK, Part, RowId, Source, State, Value, given
 from intake.own_tables import LONG, Rows, own_tables
 from intake.parcel import Parcel, ParcelEvaluation, ParcelStudy
@@ -102,7 +104,6 @@ class _Reader:
     evaluations: dict[str, ParcelEvaluation] = field(default_factory=dict)
     items: dict[str, dict[str, Item | None]] = field(default_factory=dict)  # By form and variable. None if computed.
     unknown: set[str] = field(default_factory=set)
-    has_pages: bool = False
 
     def read_long(self, lines: Rows) -> None:
         for line in lines:
@@ -143,8 +144,6 @@ class _Reader:
                 f"The review's forms have no item {', '.join(sorted(self.unknown))}, so those answers are left out. "
                 "The Excel and zip exports bring a team's own items with them."
             )
-        if self.has_pages:
-            self.parcel.warnings.append("The file has no PDFs, so quotations come without their highlights and pages.")
         return self.parcel
 
     def _variables(self, key: str) -> dict[str, Item | None]:
@@ -220,9 +219,9 @@ class _Reader:
             value,
             note="\n".join(filter(None, [value.note, _original(line.get("note", ""))])),
             quote=_original(line.get("quotation", "")),
+            passages=on_pages(map(int, re.findall(r"\b[1-9][0-9]{0,4}\b", line.get("page", "")))),
             source=_SOURCES.get(line.get("source", ""), Source.REPORTED),
             basis=_OUTDATED if _OUTDATED in line.get("flags", "") else "",
         )
-        self.has_pages |= bool(line.get("page"))
         if value != BLANK:
             part.setdefault(row, {})[item.key] = value

@@ -27,7 +27,8 @@ from reviews.stray_files import remove_unless_named
 def forms_on_offer(review: Review) -> dict[str, Form]:
     """The review's own, and then those that an import would add to it."""
     own = whole_forms(review)
-    return own | {key: each.form for key, each in INSTRUMENTS.items() if key not in own}
+    others = sorted(INSTRUMENTS.values(), key=lambda each: not each.is_usual)  # The first that fits a header gets it.
+    return own | {each.form.key: each.form for each in others if each.form.key not in own}
 
 
 def mapping_of(upload: Upload) -> Mapping | None:

@@ -22,10 +22,10 @@ ANSWER_COLUMNS = {
     "number": "The answer, if it is a number",
     "note": "The reviewers' note",
     "quotation": "The supporting passage of the paper",
-    "page": "The pages of the PDF that the quotation is on, counted from its first",
     "source": "; ".join(source.label for source in Source) + "; Computed by Concord",
     "settled": "How it came to be agreed",
     "flags": "Under correction; Not agreed yet; Rated on facts that have since changed; Outdated, and not counted",
+    "page": "The pages of the PDF that the quotation is on, counted from its first",
 }
 
 _SOURCES = {source: source.label for source in Source}
@@ -60,7 +60,7 @@ def set_aside_rows(data: AgreedReview) -> Iterator[list[Plain]]:
                     for variable in by_section[section.key]:
                         if not variable.compute and (value := cells.get(variable.item.key)):
                             flag = NO_LONGER_ASKED if variable.item.key in in_use.items else RETIRED
-                            yield [*names, key, section.key, row_id, *_answer(variable, value), flag]
+                            yield [*names, key, section.key, row_id, *_answer(variable, value, flag)]
 
 
 def _rows(
@@ -84,14 +84,14 @@ def _rows(
                 else:
                     value, flag = cells.get(key, BLANK), flags.get(key, "")
                 if flag or (_is_remarkable(value) if only_remarkable else value is not BLANK):
-                    yield [*names, form.key, section.key, row_id, *_answer(variable, value), flag]
+                    yield [*names, form.key, section.key, row_id, *_answer(variable, value, flag)]
 
 
 def _is_remarkable(value: Value) -> bool:
     return bool(value.note or value.quote or value.source is not Source.REPORTED)
 
 
-def _answer(variable: Variable, value: Value) -> tuple[Plain, ...]:
+def _answer(variable: Variable, value: Value, flag: str) -> tuple[Plain, ...]:
     content = variable.content(value) if value.state is State.GIVEN else None
     return (
         variable.name,
@@ -100,9 +100,10 @@ def _answer(variable: Variable, value: Value) -> tuple[Plain, ...]:
         content if variable.is_number else None,
         value.note and readable(value.note),
         value.quote and readable(value.quote),
-        value.passages and pages_in(value.passages),
         "Computed by Concord" if variable.compute else "" if value.state is State.BLANK else _SOURCES[value.source],
         _SETTLED[value.settled],
+        flag,
+        value.passages and pages_in(value.passages),
     )
 
 

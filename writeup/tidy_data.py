@@ -23,18 +23,8 @@ from writeup.variables import IDENTITY, Holder, Variable, holders, identity, rea
 NOT_ASKED = "Not asked"
 SHEET_NAMES = {PROBAST.key: "ratings"}  # Any other form's sheet is named by its key.
 NOTE_COLUMNS = (
-    "study_id",
-    "study",
-    "evaluation_id",
-    "form",
-    "row_id",
-    "variable",
-    "note",
-    "quotation",
-    "page",
-    "source",
-    "flags",
-)
+    "study_id", "study", "evaluation_id", "row_id", "variable", "note", "quotation", "source", "flags", "form", "page",
+)  # fmt: skip
 MODEL_COLUMNS = {
     "model_id": "Identifies the prediction model across studies",
     "model_source": "Where a model from outside the review was published",

@@ -1,6 +1,8 @@
 """Backups that earlier versions made. Never make one again: a failure here means that people's backups stop opening."""
 
+import csv
 import hashlib
+import io
 from pathlib import Path
 
 import pytest
@@ -15,12 +17,19 @@ from tests.backups.sample import tables
 STORED = Path(__file__).parent / "stored"
 
 
+def rows_of(content):
+    return list(csv.reader(io.StringIO(content.decode(), newline="")))
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_stored_backup_gives_its_tables_history_blind_sheets_and_pdf(alone, tmp_path, version):
     folder = STORED / f"format-{version}"
     restore(folder / "backup.zip")
     for name, content in tables(tmp_path).items():
-        assert content.splitlines() == (folder / f"{name}.csv").read_bytes().splitlines(), name
+        stored = rows_of((folder / f"{name}.csv").read_bytes())
+        # A table may gain columns, but only after those that it had.
+        width = len(stored[0]) if name == "data" else None
+        assert [row[:width] for row in rows_of(content)] == stored, name
     history = Review.objects.get().events.order_by("pk")
     assert [f"{each.at.isoformat()} {each}" for each in history] == (folder / "history.txt").read_text(
         "utf-8"

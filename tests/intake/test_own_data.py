@@ -47,7 +47,9 @@ def value_for(item, pick):
         text = pick(numbers.get(item.kind, TEXTS))
     states = [State.NOT_REPORTED, State.NOT_APPLICABLE] * item.takes_states
     state = pick([State.GIVEN] * 4 + states)
-    return Value(state, text * (state is State.GIVEN), pick(NOTES), pick(NOTES), pick(list(Source)))
+    quote = pick(NOTES)
+    passages = pick(["", "0:3:", "0:3: 0:12:"]) if quote else ""
+    return Value(state, text * (state is State.GIVEN), pick(NOTES), quote, pick(list(Source)), passages=passages)
 
 
 def answers(kind, pick):

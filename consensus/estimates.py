@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from consensus.definition import Beside, Form, Item, Kind, Option
 from consensus.instrument import INSTRUMENTS
-from consensus.parsing import Ambiguous, Unreadable, parse
+from consensus.parsing import Ambiguous, Unreadable, parse, read_number
 from consensus.printed import Percent, Printed, read_estimate
 from consensus.values import BLANK, Cells
 from studies.names import fold
 
 USUAL_LEVEL = "95"  # Stored as no answer, so that two reviewers agree whether or not they typed it.
 _WORDS = {"lower": "an interval", "se": "an SE", "sd": "an SD", "p": "a P value", "level": "a confidence level"}
+_COUNTED = r"(?:[nN] ?= ?)?\d+(?:[, ]\d{3})*(?: ?(?:/|of) ?\d+(?:[, ]\d{3})*)?"
+_SHARE = r"((?:100|\d\d?)(?:[.,·]\d+)?)"
+_YEARS = re.compile(r"(?<=[\d)\]]) ?(?:years?(?: old| of age)?|yrs?\.?|y)(?![a-z])", re.IGNORECASE)
 
 
 class Filling(NamedTuple):
@@ -66,6 +69,18 @@ def _homeless(printed: Printed, places: dict[str, Item]) -> list[str]:
     return [part for part in _WORDS if getattr(printed, part) and part not in places]
 
 
+def _share_beside_count(typed: str) -> str:
+    """The percentage in "262 (54.1%)" or "54.1% (262/484)". Without its sign, it is only offered."""
+    text = " ".join(typed.split())
+    for pattern in (rf"{_COUNTED} ?[(\[]{_SHARE}(?: ?%[)\]]|[)\]] ?%)", rf"{_SHARE} ?% ?[(\[]{_COUNTED}[)\]]"):
+        if found := re.fullmatch(pattern, text):
+            return found[1]
+    if found := re.fullmatch(rf"{_COUNTED} ?[(\[]{_SHARE}[)\]]", text):
+        first = re.findall(r"^(?:100|\d\d?)(?= ?[(\[])", text)
+        raise Ambiguous(f"“{text}” does not say which figure is the percentage.", [read_number(found[1]), *first])
+    return ""
+
+
 def fill(form: Form, item: Item, typed: str, cells: Cells) -> Filling:
     """What typing this into an item answers. `cells` is the rest of its row. Raises `Unreadable`."""
     try:
@@ -73,6 +88,10 @@ def fill(form: Form, item: Item, typed: str, cells: Cells) -> Filling:
     except Unreadable as error:
         if item.kind is not Kind.NUMBER or isinstance(error, Ambiguous):
             raise
+    if "%" in item.label and (share := _share_beside_count(typed)):
+        return Filling({item.key: parse(item, share)}, f"The percentage was taken from “{typed.strip()}”.")
+    if any(re.search(r"\byears\b", f"{each.label} {each.help}", re.IGNORECASE) for each in form.groups[item.key]):
+        typed = _YEARS.sub("", typed)
     part = part_of(form, item)
     is_shared = not item.settled_with or part in (Beside.LOWER, Beside.UPPER)
     places = companions(form, item) if is_shared else {"value": item}

@@ -7,13 +7,22 @@ from typing import NamedTuple
 
 from consensus.definition import Beside, Form, Item, Kind, Option, Section
 from consensus.estimates import as_declared, companions, is_called, option_called, part_of
-from consensus.pasted_table import Grid, is_empty, is_figure, is_not_reported
+from consensus.pasted_table import (
+    ADJUSTED,
+    ANALYSIS,
+    INTERVAL,
+    UNADJUSTED,
+    Grid,
+    is_empty,
+    is_figure,
+    is_lone_number,
+    is_not_reported,
+)
 
 _UNIT = r"[(\[,] ?(?:[\d.]+ ?% ?CI|CI|SE|SD|%|n|\d\d ?% confidence interval)[)\]]?$|[*†‡]+$"
-_INTERVAL = r"(?:[\d.]+ ?% ?)?(?:CI|confidence interval)"
 _PART_NAMES = {
-    Beside.LOWER: rf"[(\[]?{_INTERVAL}[)\]]?|lower(?: limit| bound)?(?: {_INTERVAL})?|LCL|LL",
-    Beside.UPPER: rf"upper(?: limit| bound)?(?: {_INTERVAL})?|UCL|UL",
+    Beside.LOWER: rf"[(\[]?{INTERVAL}[)\]]?|lower(?: limit| bound)?(?: {INTERVAL})?|LCL|LL",
+    Beside.UPPER: rf"upper(?: limit| bound)?(?: {INTERVAL})?|UCL|UL",
     Beside.SE: r"S\.?E\.?|standard error|std\.? err(?:or|\.)?",
     Beside.SD: r"S\.?D\.?|standard deviation",
     Beside.P: r"p|p[- ]?val(?:ue)?|sig\.?",
@@ -61,7 +70,8 @@ class Target:
         return bool(self.estimate and role.item.settled_with == self.estimate.key and not role.option)
 
     def role_headed(self, heading: str) -> Role | None:
-        for name in (heading, re.sub(_UNIT, "", heading, flags=re.IGNORECASE)):
+        plain = re.sub(r"^[Mm]ean ", "", ANALYSIS.sub("", heading).strip())
+        for name in (heading, *(re.sub(_UNIT, "", each, flags=re.IGNORECASE) for each in (heading, plain)), plain):
             for item in self.section.items:
                 pattern = _PART_NAMES.get(part) if (part := part_of(self.form, item)) else None
                 is_part = pattern and re.fullmatch(pattern, name, re.IGNORECASE)
@@ -70,6 +80,23 @@ class Target:
             if self.across and (option := option_called(self.form, self.across, name)):
                 return Role(self.across, option)
         return None
+
+    def heads_figures(self, heading: str) -> bool:
+        role = self.role_headed(heading)
+        return bool(role and (role.option or role.item.kind.is_number or self._part(role) is Beside.P))
+
+    def _part(self, role: Role | None) -> Beside | None:
+        return part_of(self.form, role.item) if role and not role.option else None
+
+    def unadjusted(self, header: list[str]) -> set[int]:
+        """The columns of unadjusted estimates, if the table has adjusted ones too."""
+        roles = {at: role for at, role in enumerate(map(self.role_headed, header)) if role}
+        estimates = {at: role for at, role in roles.items() if role.option or role.item == self.estimate}
+        if self.across and self.across.key in self.section.row_key:  # Adjusted R² is a measure of its own.
+            estimates = {at: role for at, role in estimates.items() if list(estimates.values()).count(role) > 1}
+        crude = {at for at in estimates if UNADJUSTED.search(header[at])}
+        adjusted = {at for at in estimates if ADJUSTED.search(header[at]) or re.match("a[OHR]R", header[at])}
+        return estimates.keys() - adjusted if adjusted else crude if estimates.keys() - crude else set()
 
     def has_header(self, grid: Grid) -> bool:
         first, *rest = grid
@@ -85,6 +112,11 @@ class Target:
         ]
         is_numeric = [2 * sum(map(is_figure, cells[:20])) > len(cells[:20]) for cells in columns]
         roles = self._by_heading(header, is_numeric)
+        for at in range(1, len(header)):  # One heading over both limits.
+            is_pair = not header[at] and is_numeric[at] and self._part(roles[at - 1]) is Beside.LOWER
+            if is_pair and self.estimate and all(map(is_lone_number, columns[at - 1][:1] + columns[at][:1])):
+                upper = companions(self.form, self.estimate).get("upper")
+                roles[at] = Role(upper) if upper else None
         unknown = [at for at, cells in enumerate(columns) if cells and not roles[at]]
         texts = sorted((at for at in unknown if not is_numeric[at]), key=lambda at: -len(set(columns[at])))
         first = self.section.items[0]
@@ -102,11 +134,20 @@ class Target:
     def _by_heading(self, header: list[str], is_numeric: list[bool]) -> list[Role | None]:
         roles: list[Role | None] = []
         follows_unused = False  # An interval after a column that is left out is that column's.
-        for heading, has_figures in zip(header, is_numeric, strict=True):
+        unadjusted, is_unadjusted, has_p = self.unadjusted(header), False, False
+        for at, (heading, has_figures) in enumerate(zip(header, is_numeric, strict=True)):
             role = self.role_headed(heading)
             if role and self.is_beside_estimate(role):
-                roles.append(None if follows_unused and part_of(self.form, role.item) is not Beside.P else role)
+                is_p = self._part(role) is Beside.P  # B and OR share one.
+                is_left = is_unadjusted or (follows_unused and (has_p or not is_p))
+                has_p |= is_p and not is_left
+                roles.append(None if is_left else role)
                 continue
+            if not heading and at and self._part(self.role_headed(header[at - 1])) is Beside.LOWER:
+                roles.append(None)
+                continue
+            is_unadjusted = at in unadjusted or (is_unadjusted and not role)
+            role = None if is_unadjusted else role
             is_wide = role and role.option and role.item.key in self.section.row_key
             if role and any(each == role if is_wide else each.item == role.item for each in roles if each):
                 role = None

@@ -11,7 +11,7 @@ from consensus.estimates import USUAL_LEVEL, as_declared, companions, fill, is_c
 from consensus.frame import holds, is_removed
 from consensus.parsing import Ambiguous, Unreadable
 from consensus.pasted_columns import Role, Target
-from consensus.pasted_table import Grid, is_empty, is_not_reported
+from consensus.pasted_table import Grid, ends_in_figure, is_empty, is_figure, is_not_reported
 from consensus.values import BLANK, Cells, Part, RowId, State, Value, display, given, rows_of
 
 
@@ -54,13 +54,16 @@ class Reading:
             self._draft(f"{number}.{group[0] if group else ''}", line, [*shared, *group])
             for number, line in enumerate(body)
             for group in groups or [[]]
-            if len(groups) < 2 or not is_empty(line[group[0]])
+            if len(groups) < 2 or not is_empty(line[group[0]]) or (_is_uncut(line) and group == groups[0])
         ]
         figures = {item.key for item in self.target.section.items if item.kind.is_number} - self.common.keys()
         bare = [each for each in drafts if not (each.row or each.problems or figures & each.cells.keys())]
         for draft in bare if len(bare) < len(drafts) else []:  # A heading within the table, or a note below it.
+            draft.remarks += ["It has no figure."] * draft.is_taken
             draft.is_taken = False
-            draft.remarks.append("It has no figure.")
+        if left := sorted(self.target.unadjusted(self.header) - set(used)):
+            for draft in drafts[:1]:
+                draft.remarks.append(f"The adjusted figures are taken. “{self.header[left[0]]}” is left out.")
         return drafts
 
     def _groups(self, used: list[int]) -> list[list[int]]:
@@ -95,7 +98,28 @@ class Reading:
             answered |= cells.keys()
         self._follow_conditions(draft, answered)
         self._lift_single(draft)
+        names = [line[at] for at, role in roles if role.item.kind is Kind.PREDICTOR]
+        if _is_uncut(line):
+            draft.is_taken = False
+            draft.remarks.append(
+                "Its figures do not fit the columns. Close up any minus sign or interval, type NR in a gap, "
+                "or put brackets round a number in its name."
+            )
+        elif any(map(is_figure, names)):
+            draft.is_taken = False
+            draft.remarks.append("Its name is a number. Check the columns.")
+        elif self._lacks_estimate(draft, answered):
+            draft.is_taken = False
+            draft.remarks.append("It has an SE or interval but no estimate. Check the columns, and any minus sign.")
         return draft
+
+    def _lacks_estimate(self, draft: Draft, answered: set[str]) -> bool:
+        estimate = self.target.estimate
+        has_column = any(role and (role.option or role.item == estimate) for role in self.roles)
+        if not (estimate and has_column) or draft.problems or draft.row or estimate.key in answered:
+            return False
+        places = companions(self.target.form, estimate)
+        return any(draft.cells.get(places[part].key, BLANK).given for part in ("se", "lower") if part in places)
 
     def _cell(self, at: int, item: Item, text: str, draft: Draft) -> Cells:
         form, heading = self.target.form, self.header[at]
@@ -116,7 +140,8 @@ class Reading:
         elif item.kind is Kind.NUMBER and re.search(r"(?<![\d ])\s*%(?! ?CI)|\(%", heading) and "%" not in text:
             text += "%"
         if item.kind is Kind.NUMBER and (spread := re.search(r"\((SE|SD)\)", heading)):
-            text = re.sub(r"\((?=[\d.,]+\))", f"({spread[1]} ", text)
+            text = re.sub(r"\((?:± ?)?(?=[\d.,·]+%?\))", f"({spread[1]} ", text)
+            text = re.sub(r"± ?(?=[\d.,]+%?$)", f"± {spread[1]} ", text)
         try:
             texts, remark = fill(form, item, text, draft.cells)
         except Ambiguous as doubt:
@@ -161,6 +186,11 @@ class Reading:
         if item and estimate and estimate.key in draft.cells:
             draft.cells, draft.row = {item.key: draft.cells[estimate.key]}, RowId(form.section_of[item.key].key)
             draft.remarks = [f"Goes to “{item.label}”, above the table."]
+
+
+def _is_uncut(line: list[str]) -> bool:
+    """Whether a line's figures are all still in its first cell."""
+    return len(line) > 1 and not any(line[1:]) and not is_figure(line[0]) and ends_in_figure(line[0])
 
 
 def singles_of(form: Form, keys: frozenset[str]) -> tuple[Item, ...]:

@@ -65,6 +65,7 @@ _NAME = re.compile(
 )
 _SEPARATOR = re.compile(r" ?(?:-|to|and|[;,~]) ?| ")
 _OTHER_SPREAD = re.compile(r"\b(IQR|interquartile range|range)\b", re.IGNORECASE)
+_USUAL_LEVELS = (80, 90, 95, 99)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -75,7 +76,32 @@ def read_estimate(text: str, percent: Percent = Percent.ASK) -> Printed:
         return Printed()
     if re.search(r"(?<![\d.,×x])(?<![×x] )10[⁰¹²³⁴-⁹]", typed):
         raise Unreadable(f"“{typed}” may have a power or a footnote mark. Type the number in full.")
-    rest, parts = _plainly(text), {}
+    rest = _plainly(text)
+    level = _LEVEL.search(rest)
+    if not (level and level[1]) or re.search(r"[\d(\[]", rest[: level.start()]):
+        return _read(typed, rest, percent)
+    # In "88% CI 80%-92%", the first figure may be the estimate and not the level.
+    interval, figure = _read(typed, rest, Percent.KEEP), Decimal(read_number(level[1]))
+    if interval.value or not interval.lower:
+        return _read(typed, rest, percent)
+    is_within = Decimal(interval.lower) <= figure <= Decimal(interval.upper) <= 100
+    is_usual = figure in _USUAL_LEVELS
+    if not is_within and (is_usual or "%" not in rest[level.end() :]):
+        return _read(typed, rest, percent)
+    as_value = re.sub("%[ -]?", "% (", rest, count=1)
+    if is_within and not is_usual:
+        return _read(typed, as_value, percent)
+    readings = []
+    for each in (rest, as_value):
+        try:
+            readings.append(str(_read(typed, each, percent)))
+        except Ambiguous as doubt:
+            readings += doubt.readings
+    raise Ambiguous(f"“{typed}” does not say whether {level[1]}% is the estimate or the confidence level.", readings)
+
+
+def _read(typed: str, rest: str, percent: Percent) -> Printed:
+    parts = {}
     if level := _LEVEL.search(rest):
         parts["level"] = read_number(figure) if (figure := level[1] or level[2]) else ""
         rest = f"{rest[: level.start()]} ( {rest[level.end() :]}"
@@ -117,7 +143,7 @@ def _readings(text: str, known: Printed, *, is_named: bool) -> tuple[list[Printe
     if _IS_NUMBER(text):
         return [known._replace(value=text)], ""
     found = re.fullmatch(rf"(?:({_NUMBER})[,;:]? *)?([(\[±][(\[ ]*)(.+)", text, re.ASCII)
-    found = found or re.fullmatch(rf"({_NUMBER})[,;]?( )(.+(?:-|to).+)", text, re.ASCII)
+    found = found or re.fullmatch(rf"({_NUMBER})[,;]?( )(?!to|- )(.+(?:-|to).+)", text, re.ASCII)
     value, opening, rest = found.groups("") if found else ("", "", text)
     known = known._replace(value=value)
     if value and (other := _OTHER_SPREAD.search(rest)):

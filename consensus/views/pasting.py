@@ -58,7 +58,7 @@ class Preview:
 
 
 def _preview(target: Target, frame: Frame, evaluation: int, part: Part, data: QueryDict) -> Preview:
-    grid = read_grid(data.get("block", ""), lambda heading: bool(target.role_headed(heading)))
+    grid = read_grid(data.get("block", ""), lambda heading: bool(target.role_headed(heading)), target.heads_figures)
     if not grid:
         raise Unreadable("Paste a table, with its header if it has one.")
     grid = swapped(grid) if "swap" in data else grid

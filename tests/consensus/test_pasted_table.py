@@ -21,7 +21,7 @@ def grid_of(text):
 @given(st.integers(1, 4), st.data())
 def test_a_table_from_a_pdf_has_the_cells_that_it_has_from_a_spreadsheet(width, data):
     figures = st.lists(st.sampled_from(FIGURES), min_size=width, max_size=width)
-    grid = [[name, *data.draw(figures)] for name in NAMES]
+    grid = [[name, *data.draw(figures)] for name in NAMES] + [["Sex", *["0.5"] * width]]
     assert [grid_of("\r\n".join(map(gap.join, grid))) for gap in "\t "] == [grid, grid]
 
 

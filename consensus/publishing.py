@@ -24,6 +24,7 @@ class Effects:
     widened: list[tuple[Study, str]] = field(default_factory=list)
     handed_back: list[tuple[Study, str]] = field(default_factory=list)
     reconciling: list[tuple[Study, str]] = field(default_factory=list)
+    corrections: list[tuple[Study, str]] = field(default_factory=list)
 
 
 def _titles(form: Form, scope: Scope) -> str:
@@ -44,6 +45,11 @@ def effects_of(review: Review, present: Form, form: Form) -> Effects:
             unstaffed = "" if assignment.first_id else "(needs reviewers) "
             (effects.widened if is_open else effects.reopened).append((study, unstaffed + _titles(form, cover.new)))
         effects.handed_back += [(study, str(sheet.author)) for sheet in cover.handed_back]
+        for each in cover.rounds:
+            is_draft = each.is_correction and each.state in Round.UNREVEALED
+            if is_draft and (lost := each.scope.only(present.in_use.items.keys() - form.in_use.items.keys())):
+                is_left = each.scope.only(set(form.in_use.items))
+                effects.corrections.append((study, ("" if is_left else "(cancelled) ") + _titles(present, lost)))
         if any(each.state in Round.SETTLING for each in cover.rounds):
             effects.reconciling.append((study, _titles(form, cover.later)))
     return effects

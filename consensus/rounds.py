@@ -161,6 +161,10 @@ def plan_cover(assignment: Assignment, form: Form) -> Cover:
 def cover_outline(assignment: Assignment) -> None:
     """Have whatever the outline and the latest form ask, and no round covers, answered blind."""
     version = current_version(assignment.study.review, assignment.key)
+    for correction in assignment.rounds.filter(is_correction=True, state__in=Round.UNREVEALED):
+        if correction.scope and not correction.scope.only(set(version.form.in_use.items)):
+            cancel(correction)
+            note(assignment, None, "cancelled a correction to {}, since all its items were retired")
     cover = plan_cover(assignment, version.form)
     blind, wanted, carried = cover.blind, cover.wanted, cover.carried
     if any(each.is_correction and each.state in Round.UNREVEALED for each in cover.rounds):

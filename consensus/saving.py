@@ -57,12 +57,14 @@ def check_editable(sheet: Sheet, by: User) -> None:
     lock(sheet.round.assignment.study, sheet.round, sheet)
     if sheet.author_id != by.pk:
         raise Refused("Only its author can change a sheet.")
+    if sheet.retired_at and sheet.round.is_correction and sheet.round.state == Round.State.CANCELLED:
+        raise Refused("This correction was cancelled. The study's history says why. What you saved in it is kept.")
     if sheet.retired_at:
         raise Refused("This sheet is no longer in use. What you saved in it is kept.")
     if sheet.revealed_at:
         raise Refused("This sheet has been revealed, so it can no longer be changed.")
     if sheet.round.state == Round.State.DORMANT:
-        raise Refused("All that this sheet asks has left the outline. What you saved in it is kept.")
+        raise Refused("All that this sheet asks has left the outline or the form. What you saved in it is kept.")
     if sheet.submitted_at:
         raise Refused("This sheet is submitted. Withdraw it to change an answer.")
 
@@ -77,10 +79,16 @@ def _store(sheet: Sheet, content: Content, by: User) -> None:
     Sheet.objects.filter(pk=sheet.pk).update(saved_at=timezone.now())
 
 
+def _not_asked(frame: Frame, keys: set[str]) -> Refused:
+    if keys & frame.form.items.keys() and not keys & frame.form.in_use.items.keys():
+        return Refused("A lead has retired this from the form. What you saved earlier is kept. Reload the page.")
+    return Refused("This is not asked any more, since the outline has changed. Reload the page.")
+
+
 def _section(frame: Frame, evaluation: int, key: str) -> Section:
     section = frame.form.section.get(key)
     if section is None or not section.touches(frame.scope[evaluation]):
-        raise Refused("This is not asked any more, since the outline has changed. Reload the page.")
+        raise _not_asked(frame, {item.key for item in section.items} if section else set())
     return section
 
 
@@ -102,10 +110,12 @@ def save_answer(sheet: Sheet, *, by: User, evaluation: int, row: RowId, key: str
     versions: Versions = {}
     frame, content = _open(sheet, by, [evaluation], versions)
     before = content.get(evaluation, {})
+    if key in frame.form.items and key not in frame.form.in_use.items:
+        raise _not_asked(frame, {key})
     section, cells = _section(frame, evaluation, row.section), before.get(row, {})
     is_asked = section.repeats if key == REMOVED else key in frame.scope[evaluation] and section.touches({key})
     if not is_asked or (row not in before if section.repeats else row.slot):
-        raise Refused("This is not asked any more, since the outline has changed. Reload the page.")
+        raise _not_asked(frame, set())
     current, current_version = cells.get(key, BLANK), versions.get((evaluation, row, key), 0)
     if any(is_carried(frame, each) for each in (cells.values() if key == REMOVED else [current])):
         raise Refused("This is already agreed. To change it, propose a correction.")

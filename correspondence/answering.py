@@ -9,6 +9,7 @@ from consensus.models import Assignment, Round, Sheet
 from consensus.relevance import check_in_use
 from consensus.scope import Scope
 from consensus.values import STUDY, RowId
+from consensus.versions import current_version
 from consensus.views.controls import field_id
 from correspondence.models import Mark, Outcome
 from correspondence.recording import find_question, settle
@@ -42,7 +43,7 @@ def enter_answer(subject: Subject, *, by: Member, question: int | None) -> str:
     settle(subject, by=by.user, question=question, outcome=Outcome.ANSWERED)
     evaluation = mark.evaluation_id or STUDY
     for round_ in assignment.rounds.filter(state__in=Round.OPEN):
-        if mark.item not in round_.scope[evaluation] or mark.item not in round_.form_version.form.items:
+        if mark.item not in round_.scope[evaluation] or mark.item not in round_.form_version.form.in_use.items:
             continue
         if round_.state in Round.SETTLING:
             return _address(round_, round_, mark)
@@ -50,5 +51,10 @@ def enter_answer(subject: Subject, *, by: Member, question: int | None) -> str:
         if sheet is None:
             raise Refused("Its reviewers are still answering this. They can enter it, or it can be corrected later.")
         return _address(sheet, round_, mark)
+    if mark.item not in current_version(assignment.study.review, assignment.key).form.in_use.items:
+        raise Refused(
+            "A lead has retired this item from the form, so there is no answer to enter. "
+            "You can still give the question its outcome."
+        )
     sheet = reopen(assignment, by=by, items=Scope({evaluation: [mark.item]}), reason=REASON)
     return _address(sheet, sheet.round, mark)

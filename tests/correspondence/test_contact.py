@@ -14,6 +14,7 @@ from correspondence.marking import mark_item
 from correspondence.models import Entry, Mark
 from correspondence.recording import add_question, give_up, log, name_contact, undo
 from correspondence.threads import Kind, Standing, thread_of, threads_of
+from designer.edits import retire_item
 from notices.models import Notice
 from notices.raising import raise_notices
 from references.models import Report
@@ -26,6 +27,7 @@ from studies.excluding import exclude_study
 from studies.linking import join_report, split_report
 from tests.cast import client_of
 from tests.consensus.play import NOT_REPORTED, give, hand_in, make_study, member, sheet_of
+from tests.designer.play import amend
 from tests.screening.play import add_cases, both_vote, decide, full_text_of
 from writeup.catalogue import EXPORTS
 from writeup.deposit.packing import deposit_of
@@ -174,3 +176,11 @@ def test_the_list_takes_no_more_queries_as_it_grows(cast):
             ann.get(reverse("correspondence:contacts", args=[cast.review.slug]))
         counts.append(len(queries))
     assert counts[1] == counts[2]
+
+
+def test_entering_the_answer_to_a_retired_item_says_that_it_is_retired(cast):
+    study, _, _ = marked(cast, Mode.SINGLE)
+    amend(cast, retire_item, ITEM, form="charms")
+    thread = thread_of(study, cast.ann)
+    page = client_of(cast.ann).post(thread.url, {"action": "enter", "id": thread.marks[0].pk}, follow=True)
+    assert "retired this item" in page.content.decode()

@@ -191,3 +191,22 @@ def test_a_publication_that_races_a_save_keeps_the_answer_and_asks_the_new_item(
     assert all(race(partial(succeeds, save, sheet, evaluation, size=100), partial(succeeds, release, cast)))
     assert Answer.objects.get().text == "100"
     assert "funder" in frame_of(last_round(assignment)).scope[evaluation.pk]
+
+
+def test_a_draft_correction_of_a_retired_item_is_cancelled_as_forecast(cast, agreed):
+    assignment, evaluation = agreed
+    sheet = reopen(
+        assignment, by=member(cast.review, cast.ann), items=Scope({evaluation.pk: ["size"]}), reason="Misread"
+    )
+    draft(cast, retire_item, "size")
+    assert [words[:11] for _, words in effects(cast).corrections] == ["(cancelled)"]
+    release(cast)
+    assert last_round(assignment).state == "cancelled"
+    assert client_of(cast.ann).get(sheet.get_absolute_url()).status_code == 200
+
+
+def test_saving_a_retired_item_from_an_open_tab_says_that_it_is_retired(cast):
+    assignment, evaluation = assigned(cast)
+    amend(cast, retire_item, "size")
+    with pytest.raises(Refused, match="retired"):
+        save(sheet_of(assignment, cast.ann), evaluation, size=5)

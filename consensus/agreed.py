@@ -8,7 +8,7 @@ from django.db.models import Q
 from consensus.agreed_types import AgreedEvaluation, AgreedPart, AgreedReview, AgreedStudy
 from consensus.blinding import ORIGINALS
 from consensus.definition import Form
-from consensus.frame import asked
+from consensus.frame import asked, is_removed
 from consensus.hints import changed_hints
 from consensus.instrument import INSTRUMENTS
 from consensus.layering import Layers, layer
@@ -17,7 +17,7 @@ from consensus.modes import Mode
 from consensus.relevance import kinds_in_use
 from consensus.revising import out_of_reach, set_aside
 from consensus.scope import Scope
-from consensus.values import STUDY
+from consensus.values import STUDY, Part
 from consensus.versions import whole_forms
 from reviews.models import Review, User
 from studies.kinds import EvaluationKind
@@ -101,7 +101,17 @@ def _fill(study: AgreedStudy, form: Form, layers: Layers, reopened: Scope) -> No
                 set_aside=set_aside(form, kind, stored, values),
                 waiting=set(uncovered - out_of_reach(form, kind, stored, uncovered)),
                 reopened=set(reopened[evaluation] & covered),
+                unanswered=_unanswered(form, stored),
             )
+
+
+def _unanswered(form: Form, stored: Part) -> Part:
+    found: Part = {}
+    for row, cells in stored.items():
+        for key, value in cells.items():
+            if (value.note or value.quote) and not value.answered and key in form.items and not is_removed(cells):
+                found.setdefault(row, {})[key] = value
+    return found
 
 
 def _flag_changed_hints(study: AgreedStudy, form: Form, layers: Layers) -> None:

@@ -15,6 +15,7 @@ class AgreedPart(Struct):
     reopened: set[str] = field(default_factory=set)  # Items whose last agreed value is under correction.
     hint_changed: set[str] = field(default_factory=set)  # Items rated on extracted facts that have since changed.
     set_aside: Part = field(default_factory=dict)  # Agreed answers that the form no longer asks for.
+    unanswered: Part = field(default_factory=dict)  # Notes and quotations on items that have no answer.
 
 
 class AgreedEvaluation(Struct):

@@ -1,7 +1,7 @@
 """Finding a parcel's studies, models and evaluations in a review, and adding those that it lacks."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import count
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from consensus.scope import Outline
 from consensus.values import STUDY
+from intake.likeness import are_alike, bare
 from intake.matching import Ambiguous, match_studies
 from intake.parcel import Parcel, ParcelEvaluation, ParcelStudy
 from intake.report import StudyLine
@@ -78,7 +79,7 @@ def place(review: Review, parcel: Parcel, *, by: User, warnings: list[str]) -> l
 
     for one in placed:
         one.written = replace(one.written, evaluations=list(_named(one, warnings)))
-        _match(one)
+        _match(one, warnings)
     _add_evaluations(review, placed, [each for outline in outlines.values() for each in outline], by)
     for one in placed:
         if one.is_new or one.added:
@@ -150,7 +151,7 @@ def _named(one: Placed, warnings: list[str]) -> Iterator[ParcelEvaluation]:
         name = name or (UNNAMED_TEST if each.kind is EvaluationKind.ACCURACY else default_name(one.study))
         named = first = replace(each, model=name, cohort=tidy(each.cohort))
         for number in count(2):
-            if (identity := (each.kind, fold(named.model), fold(named.cohort), named.model_key)) not in seen:
+            if (identity := (each.kind, bare(named.model), fold(named.cohort), named.model_key)) not in seen:
                 break
             if is_validation:
                 named = replace(first, cohort=f"{first.cohort or 'Cohort'} {number}")
@@ -167,41 +168,70 @@ def _named(one: Placed, warnings: list[str]) -> Iterator[ParcelEvaluation]:
         yield named
 
 
-def _match(one: Placed) -> None:
-    """By kind, name and cohort. Where one side leaves a name or cohort out, only if there is no other it could be."""
+def _match(one: Placed, warnings: list[str]) -> None:
+    """By kind, name and cohort, ever more loosely. It refuses where it would have to guess."""
     written, free = dict(enumerate(one.written.evaluations)), list(one.evaluations)
 
-    def is_same(theirs: ParcelEvaluation, ours: Evaluation) -> bool:
-        return (fold(theirs.model), fold(theirs.cohort)) == (fold(ours.model.name), fold(ours.cohort))
+    def pair(at: int, ours: Evaluation) -> None:
+        one.matched[at] = ours
+        free.remove(ours)
+        del written[at]
+
+    def candidates(fits: Callable[[ParcelEvaluation, Evaluation], bool]) -> dict[int, list[Evaluation]]:
+        return {
+            at: found
+            for at, theirs in written.items()
+            if (found := [each for each in free if each.kind == theirs.kind and fits(theirs, each)])
+        }
+
+    def pair_the_only(fits: Callable[[ParcelEvaluation, Evaluation], bool]) -> None:
+        near = candidates(fits)
+        for at, found in near.items():
+            if len(found) > 1 or sum(found[0] in others for others in near.values()) > 1:
+                raise _unclear(one, written[at], found)
+            pair(at, found[0])
 
     def could_be(theirs: ParcelEvaluation, ours: Evaluation) -> bool:
-        names, cohorts = (theirs.model, ours.model.name), {fold(theirs.cohort), fold(ours.cohort)} - {""}
-        return len(cohorts) < 2 and (len(set(map(fold, names))) == 1 or any(_is_unnamed(one, name) for name in names))
+        names, cohorts = (theirs.model, ours.model.name), {bare(theirs.cohort), bare(ours.cohort)} - {""}
+        return len(cohorts) < 2 and (len(set(map(bare, names))) == 1 or any(_is_unnamed(one, name) for name in names))
 
     for at, theirs in list(written.items()):
-        if ours := next((each for each in free if each.kind == theirs.kind and is_same(theirs, each)), None):
-            one.matched[at] = ours
-            free.remove(ours)
-            del written[at]
-    near = {
-        at: [each for each in free if each.kind == theirs.kind and could_be(theirs, each)]
-        for at, theirs in written.items()
-    }
-    for at, found in near.items():
-        if len(found) > 1 or (found and sum(found[0] in others for others in near.values()) > 1):
-            raise Refused(
-                f"In {one.study}, it is not clear whether the file's “{written[at].model}: {written[at].kind}” is "
-                f"“{'” or “'.join(map(str, found))}”. Use the same names in the file and in the study's outline."
-            )
-        if found:
-            one.matched[at] = found[0]
+        if ours := next((each for each in free if each.kind == theirs.kind and _is_same(theirs, each, fold)), None):
+            pair(at, ours)
+    pair_the_only(lambda theirs, ours: _is_same(theirs, ours, bare))
+    pair_the_only(could_be)
+    left = candidates(lambda theirs, ours: True)
+    for at, found in left.items():
+        theirs, ours = written[at], found[0]
+        is_only = len(found) == 1 and list(left.values()).count(found) == 1
+        cohorts_fit = not (theirs.cohort and ours.cohort) or are_alike(theirs.cohort, ours.cohort)
+        if not (is_only and cohorts_fit and are_alike(theirs.model, ours.model.name)):
+            raise _unclear(one, theirs, found)
+        pair(at, ours)
+        warnings.append(f"In {one.study}, the file's “{_title(theirs)}” is taken to be “{ours}”, whose name is alike.")
+
+
+def _is_same(theirs: ParcelEvaluation, ours: Evaluation, key: Callable[[str], str]) -> bool:
+    return (key(theirs.model), key(theirs.cohort)) == (key(ours.model.name), key(ours.cohort))
+
+
+def _title(theirs: ParcelEvaluation) -> str:
+    return f"{theirs.model}: {theirs.kind}" + (f" ({theirs.cohort})" if theirs.cohort else "")
+
+
+def _unclear(one: Placed, theirs: ParcelEvaluation, found: list[Evaluation]) -> Refused:
+    return Refused(
+        f"In {one.study}, it is not clear whether the file's “{_title(theirs)}” is “{'” or “'.join(map(str, found))}”, "
+        "or a further evaluation. If it is the same, give it the same name and cohort in the file. If it is a further "
+        "one, add it to the outline on the study's page. Then import again."
+    )
 
 
 def _model_key(study: int, kind: str, name: str, source: str) -> Hashable:
     """Tests and outside models are the review's. Any other name means something only within its study."""
     if kind == EvaluationKind.ACCURACY:
-        return "test", fold(name)
-    return ("outside", fold(name), fold(source)) if source else (study, fold(name))
+        return "test", bare(name)
+    return ("outside", bare(name), fold(source)) if source else (study, bare(name))
 
 
 def _add_evaluations(review: Review, placed: list[Placed], known: list[Evaluation], by: User) -> None:

@@ -19,7 +19,7 @@ from references.readers.reading import Unreadable
 from studies.kinds import EvaluationKind
 from studies.names import fold
 from writeup.long_data import STATES
-from writeup.tidy_data import NOT_ASKED, OWN_ANSWERS
+from writeup.tidy_data import LIKE_A_STATE, NOT_ASKED, OWN_ANSWERS
 from writeup.variables import readable, variables
 
 _STATES = {label: state for state, label in STATES.items()}
@@ -198,6 +198,9 @@ class _Reader:
         holder = self._holder(line)
         kind = holder.kind if isinstance(holder, ParcelEvaluation) else None
         if said == NOT_ASKED and item.key not in self.forms[key].keys_for[kind]:
+            return
+        if not item.options and said[0] + said[-1] == "“”" and LIKE_A_STATE.fullmatch(said):
+            self._answer(line, key, item, State.GIVEN, said[1:-1])
             return
         is_choice = any(each.label == said for each in item.options)
         self._answer(line, key, item, State.GIVEN if is_choice else _SAID_STATES.get(said, State.GIVEN), said)

@@ -17,6 +17,7 @@ from consensus.versions import current_version, instruments_of, publish
 from intake.answers import fitted, flags
 from intake.as_agreed import store_agreed
 from intake.as_reviewer import Filling, ready_sheets, store_sheets
+from intake.moving_on import move_imported_on
 from intake.outlining import Placed, place
 from intake.parcel import Parcel
 from intake.report import Report, StudyLine
@@ -37,7 +38,10 @@ def forecast(review: Review, parcel: Parcel, *, by: User, reviewer: User | None 
 
 @transaction.atomic
 def store(review: Review, parcel: Parcel, *, by: User, reviewer: User | None = None, submits: bool = True) -> Report:
-    """As agreed data, or as the sheets of `reviewer`, which are submitted for reconciling unless `submits` is off."""
+    """As agreed data, or as the sheets of `reviewer`, which are submitted for reconciling unless `submits` is off.
+
+    Sheets are compared only after the commit. That is the slow step, and a rehearsal never comes to it.
+    """
     lock(review)
     review.refresh_from_db()
     member = _allowed(review, by, reviewer)
@@ -74,6 +78,8 @@ def store(review: Review, parcel: Parcel, *, by: User, reviewer: User | None = N
         for line, outcomes in zip(lines, said, strict=True):
             line.forms += outcomes
         report.warnings += _unknown_items(version.form, parcel)
+    if reviewer:
+        transaction.on_commit(lambda: move_imported_on(review, by=by))
     if reviewer and reviewer != by:
         report.warnings.append(f"{by} has had the file of {reviewer}, so outputs will not call this work independent.")
     return report

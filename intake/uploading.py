@@ -9,6 +9,7 @@ from consensus.definition import Form
 from consensus.instrument import INSTRUMENTS
 from consensus.versions import whole_forms
 from intake.models import Upload
+from intake.moving_on import move_imported_on
 from intake.own_data import read_own_data
 from intake.parcel import Parcel
 from intake.reading.applying import apply
@@ -133,7 +134,9 @@ def preview_job(job: Job, upload: int) -> str:
 
 def import_job(job: Job, upload: int) -> str:
     found = _still_there(upload)
-    if not found.imported_at:
+    if found.imported_at:  # The job was cut short after it had stored the file.
+        move_imported_on(found.review, by=job.user)
+    else:
         parcel = _parcel(found)
         with transaction.atomic():
             report = store(found.review, parcel, by=job.user, reviewer=found.reviewer, submits=found.submits)

@@ -1,11 +1,13 @@
 """The `data` export with a row for each answer."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+
+from msgspec.structs import replace
 
 from consensus.agreed_types import AgreedPart, AgreedReview
 from consensus.definition import Form
 from consensus.passages import pages_in
-from consensus.values import BLANK, Settled, Source, State, Value, is_outdated, plain
+from consensus.values import BLANK, Part, Settled, Source, State, Value, is_outdated, plain
 from exports.table import Plain
 from writeup.variables import IDENTITY, Holder, Variable, holders, identity, readable, variables
 
@@ -17,7 +19,7 @@ ANSWER_COLUMNS = {
     "section": "The section's key",
     "row_id": "Identifies a row of a repeating section, in every sheet",
     "variable": "The answer's column in the other sheets",
-    "state": "; ".join(STATES.values()),
+    "state": "; ".join(STATES.values()) + ". Empty for a note that has no answer",
     "text": "The answer, if it is text or a choice",
     "number": "The answer, if it is a number",
     "note": "The reviewers' note",
@@ -51,10 +53,10 @@ def set_aside_rows(data: AgreedReview) -> Iterator[list[Plain]]:
     """Rows of `ANSWER_COLUMNS` for agreed answers that the form no longer asks for, each flagged as such."""
     for key, in_use in data.forms.items():
         form = data.whole_forms.get(key, in_use)
-        by_section = variables(form)
-        for holder in (each for each in holders(data, key) if each.part.set_aside):
+        by_section, retired = variables(form), form.items.keys() - in_use.items.keys()
+        for holder in (each for each in holders(data, key) if each.part.set_aside or each.part.unanswered):
             names = identity(holder.study, holder.evaluation)
-            kept = holder._replace(part=AgreedPart(holder.part.set_aside))
+            kept = holder._replace(part=AgreedPart(_with_notes(holder.part.set_aside, holder.part, retired)))
             for section in form.sections:
                 for row_id, cells in kept.rows(section):
                     for variable in by_section[section.key]:
@@ -63,16 +65,28 @@ def set_aside_rows(data: AgreedReview) -> Iterator[list[Plain]]:
                             yield [*names, key, section.key, row_id, *_answer(variable, value, flag)]
 
 
+def _with_notes(answers: Part, part: AgreedPart, keys: Container[str]) -> Part:
+    """With the notes that these items have in place of an answer."""
+    found = dict(answers)
+    for row, cells in part.unanswered.items():
+        if notes := {key: value for key, value in cells.items() if key in keys}:
+            found[row] = found.get(row, {}) | notes
+    return found
+
+
 def _rows(
     holder: Holder, form: Form, by_section: dict[str, list[Variable]], only_remarkable: bool
 ) -> Iterator[list[Plain]]:
     flags = _flags(holder, form)
     names = identity(holder.study, holder.evaluation)
+    noted = holder
+    if (part := holder.part).unanswered:
+        noted = holder._replace(part=replace(part, values=_with_notes(part.values, part, form.items)))
     for section in form.sections:
         if section.per_study != (holder.evaluation is None):
             continue
         # A table with no rows can still be flagged.
-        for row_id, cells in holder.rows(section) or [("", {})]:
+        for row_id, cells in noted.rows(section) or [("", {})]:
             if only_remarkable and not flags and not any(map(_is_remarkable, cells.values())):
                 continue
             for variable in by_section[section.key]:
@@ -95,7 +109,7 @@ def _answer(variable: Variable, value: Value, flag: str) -> tuple[Plain, ...]:
     content = variable.content(value) if value.state is State.GIVEN else None
     return (
         variable.name,
-        STATES[value.state],
+        "" if not value.answered and (value.note or value.quote) else STATES[value.state],
         None if variable.is_number else content,
         content if variable.is_number else None,
         value.note and readable(value.note),

@@ -1,5 +1,6 @@
 """The `data` export: every answer, laid out for pandas or R. The forms' definitions decide the sheets and columns."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
@@ -8,7 +9,7 @@ from typing import cast
 from msgspec import json, structs
 
 from consensus.agreed_types import AgreedEvaluation, AgreedReview
-from consensus.definition import Form, Item, Section
+from consensus.definition import Form, Item, Kind, Section
 from consensus.values import Cells, State
 from exports.table import Note, Plain, Table, tidy_table
 from extraction.charms import CHARMS
@@ -21,6 +22,8 @@ from writeup.provenance import provenance
 from writeup.variables import IDENTITY, Holder, Variable, holders, identity, readable, variables
 
 NOT_ASKED = "Not asked"
+# Typed text that a sheet puts in quotation marks. Any that has them already gets a further pair, so none is lost.
+LIKE_A_STATE = re.compile(f"“*(?:{'|'.join([*(state.label for state in State if state.label), NOT_ASKED])})”*")
 SHEET_NAMES = {PROBAST.key: "ratings"}  # Any other form's sheet is named by its key.
 NOTE_COLUMNS = (
     "study_id", "study", "evaluation_id", "row_id", "variable", "note", "quotation", "source", "flags", "form", "page",
@@ -40,6 +43,7 @@ CONVENTIONS = (
     f"{NOT_ASKED} marks an item that belongs only to the other type of evaluation.",
     "Several choices are separated by semicolons.",
     "So that pandas and R do not drop them, None is written none, and text such as NA is put in quotation marks.",
+    "Typed text that reads like a state, such as Unclear, is put in quotation marks in the sheets of answers.",
     "In CSV, text that starts with =, +, - or @ has an apostrophe put before it, so that no spreadsheet runs it.",
 )
 
@@ -242,6 +246,8 @@ def _entries(holder: Holder, section: Section, in_section: Sequence[Variable], c
         ) is not None:
             if value.state is State.GIVEN:
                 content = variable.content(value)
+                if item.kind not in (Kind.CHOICE, Kind.CHOICES) and LIKE_A_STATE.fullmatch(value.text):
+                    content = f"“{content}”"
             else:
                 state = value.state.label
         if variable.is_number:

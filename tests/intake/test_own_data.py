@@ -34,6 +34,7 @@ WRITERS = {
     "data.csv": lambda data: to_csv(long_table(data)),
 }
 TEXTS = ["=SUM(A1)", "'=quoted", "- dash", "NA", "007", "1.50", 'a, "b"; c', "Größe ≥ 3", "_x000D_", "2019-01-02"]
+TEXTS += ["Unclear", "Not reported", "Not applicable", "Not asked", "“Unclear”"]
 NOTES = ["", "", "", "Two\nlines", *TEXTS]
 CITATIONS = ["Alder A, Birch B. A fictional study. J Fict 3:1-9. 2019. doi:10.5555/a", "Protocol. 2018"]
 
@@ -123,6 +124,40 @@ def test_an_export_imported_into_a_new_review_exports_the_same(cast, name, seed)
         assert len(one) == len(other)
         assert set(store(first, parcel, by=cast.lead).outcomes) == {Outcome.UNCHANGED}
         transaction.set_rollback(True)
+
+
+def round_trip(cast, name, part):
+    first, second = new_review(cast.lead, "first"), new_review(cast.lead, "second")
+    evaluation = ParcelEvaluation(kind=EvaluationKind.DEVELOPMENT, forms={"charms": part})
+    store(first, Parcel(studies=[ParcelStudy(label="Alder 2019", evaluations=[evaluation])]), by=cast.lead)
+    store(second, read_own_data(name, WRITERS[name](agreed_data(first)), {}), by=cast.lead)
+    return agreed_data(second).studies[0].evaluations[0].forms["charms"]
+
+
+def items_of(kind, *, repeats=False):
+    sections = [each for each in CHARMS.sections if each.repeats == repeats]
+    return [
+        (RowId(section.key, "1" * repeats), item.key)
+        for section in sections
+        for item in section.items_for(EvaluationKind.DEVELOPMENT)
+        if item.kind is kind and (repeats or not item.when)
+    ]
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_note_with_no_answer_comes_back_and_is_still_no_answer(cast, name):
+    places = {"700/300": items_of(Kind.COUNT)[0], "0.77 ± 0.03": items_of(Kind.NUMBER, repeats=True)[0]}
+    back = round_trip(cast, name, {row: {key: Value(State.BLANK, note=note)} for note, (row, key) in places.items()})
+    notes = {value.note: key for cells in back.unanswered.values() for key, value in cells.items()}
+    assert (back.values, notes) == ({}, {note: key for note, (_, key) in places.items()})
+
+
+@pytest.mark.parametrize("name", ["data.xlsx", "data.zip"])
+@pytest.mark.parametrize("text", ["Unclear", "Not reported", "“Unclear”"])
+def test_typed_text_that_reads_like_a_state_comes_back_as_text(cast, name, text):
+    row, key = items_of(Kind.TEXT)[0]
+    value = round_trip(cast, name, {row: {key: Value(State.GIVEN, text)}}).values[row][key]
+    assert (value.state, value.text) == (State.GIVEN, text)
 
 
 def test_another_spreadsheet_is_not_taken_for_an_export():

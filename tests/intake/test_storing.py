@@ -1,5 +1,6 @@
 import pytest
 from django.apps import apps
+from django.test import TestCase
 
 from consensus.agreed import agreed_data
 from consensus.assigning import assign
@@ -9,15 +10,23 @@ from consensus.saving import save_answer
 from consensus.storage import read
 from consensus.submitting import submit
 from consensus.values import RowId, given, plain
+from intake import storing
+from intake.moving_on import move_imported_on
 from intake.parcel import Parcel, ParcelEvaluation, ParcelStudy
 from intake.report import Outcome
-from intake.storing import forecast, store
+from intake.storing import forecast
 from probast.definition import DOMAINS, PROBAST
 from reviews.refusal import Refused
 from studies.kinds import EvaluationKind
 from studies.models import Evaluation
 
 ROB, OTHER = (f"{domain.key}_rob" for domain in DOMAINS[:2])
+
+
+def store(*args, **options):
+    """With what follows the commit, which a test's own transaction would hold back."""
+    with TestCase.captureOnCommitCallbacks(execute=True):
+        return storing.store(*args, **options)
 
 
 def rated(kind=EvaluationKind.DEVELOPMENT, model="", **ratings):
@@ -148,6 +157,39 @@ def test_unfinished_sheets_are_left_to_their_author(cast):
 def test_a_reviewer_imports_only_their_own_sheets(cast, who):
     with pytest.raises(Refused, match="Only a lead"):
         store(cast.review, parcel(), by=cast.ann, reviewer=who and cast.bob)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "is_said"), [("ASH score", "ASH-score", False), ("Nomogram", "Logistic nomogram", True)]
+)
+def test_two_names_for_one_model_bring_its_conflict_to_reconciling(cast, ours, theirs, is_said):
+    store(cast.review, parcel(rated(model=ours)), by=cast.lead, reviewer=cast.ann)
+    report = store(cast.review, parcel(rated(model=theirs, **{ROB: "high"})), by=cast.lead, reviewer=cast.bob)
+    assert (Evaluation.objects.count(), Round.objects.get().state) == (1, "reconciling")
+    assert any("is taken to be" in each for each in report.warnings) == is_said
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [("Model 1.1", "Model 11"), ("ASH", "Modified ASH"), ("ASH", "ASH+"), ("Preoperative", "Postoperative")],
+)
+def test_an_evaluation_that_may_be_a_further_one_is_asked_about(cast, ours, theirs):
+    store(cast.review, parcel(rated(model=ours)), by=cast.lead)
+    with pytest.raises(Refused, match="not clear whether") as refusal:
+        store(cast.review, parcel(rated(model=theirs)), by=cast.lead)
+    assert all(f"“{name}" in str(refusal.value) for name in (ours, theirs))
+    store(cast.review, parcel(rated(model=ours), rated(model=theirs)), by=cast.lead)
+    assert Evaluation.objects.count() == 2
+
+
+def test_sheets_are_compared_after_the_commit_and_only_once(cast):
+    store(cast.review, parcel(), by=cast.lead, reviewer=cast.ann)
+    storing.store(cast.review, parcel(), by=cast.lead, reviewer=cast.bob)
+    assert Round.objects.get().state == "answering"
+    move_imported_on(cast.review, by=cast.lead)
+    before = counts()
+    move_imported_on(cast.review, by=cast.lead)
+    assert (Round.objects.get().state, counts()) == ("agreed", before)
 
 
 def test_an_unclear_evaluation_stops_the_whole_import(cast):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -9,21 +10,28 @@ from consensus.definition import Beside, Form, Item, Kind
 from consensus.parsing import MAX_TEXT, Unreadable, parse
 from consensus.printed import Percent, read_estimate
 from consensus.values import BLANK, Cells, Part, RowId, State, Value, given
-from intake.reading.meanings import code_of, read_choice, read_state
+from intake.reading.meanings import code_of, is_absent, read_choice, read_state
+from intake.reading.qualifiers import APPARENT, AS_ANSWERS, PERCENT, with_time_unit
 from intake.reading.records import Cell, Line
-from intake.reading.targets import MEASURE, MEASURE_VALUE, NO_ANSWER, NOTE, STATES
+from intake.reading.targets import HORIZON, MEASURE, MEASURE_VALUE, NO_ANSWER, NOTE, STATES
 from intake.reading.words import gist
 from references.readers import reading
 from studies.names import split_names
 
 _COUNTED = re.compile(r"(?:[nN] ?= ?)?(\d[\d,'’ ]*?)(?:\.0)? ?(?:\([\d.,]+ ?%?\))?")
-_ABSENT = {"No", "NO", "N", "NA", "None", "-", "Not evaluated", "Not assessed"}
+# What follows a comma in a predictor's name, and is no name itself: a further level, or a unit.
+_TAIL = re.compile(
+    r"(?:(?:and|or) )?(?:[IVX]{1,4}[a-c]?|[A-E]|[<>≤≥]? ?[\d.]+\+?)(?: (?:and|or) \w{1,3})?"
+    r"|(?i:years?|months?|days?|kg|cm|mm ?hg|%|per .+|[mµμnpk]?(?:g|mol|l|u)/\S+)"
+)
 
 Answered = dict[tuple[str, str], str]  # The answers to the mapping's questions, by scale and code.
 
 
 class LineReader:
-    def __init__(self, line: Line, answered: Answered, warnings: list[str]) -> None:
+    def __init__(self, line: Line, answered: Answered, warnings: list[str], horizons: list[str]) -> None:
+        self.horizons = horizons  # Of all the lines of its evaluation.
+        self.sample = ""  # The role of the sample that is being filled, if that is not the main one.
         self.line, self.answered, self.warnings = line, answered, warnings
         self.parts: dict[str, Part] = {}
         self.slots: dict[str, int] = {}  # For each section with a row for each column, the row that is being filled.
@@ -42,13 +50,34 @@ class LineReader:
                 self._new_row(form, item)
             if not cell.text:
                 continue
+            stage, sample = AS_ANSWERS.get(about.said.stage or self.line.stage, ("", ""))
+            role = sample or stage
+            self.sample = role if role != "development" else ""
             if about is not cell or cell.target.is_note:
                 self._note(form, item, cell.text)
+            elif self._is_total(cell):
+                self._note(form, item, f"{cell.column.header}: {cell.text}")
+                self._warn(cell, "Another column gives this for the development sample, so it is kept as a note")
             elif cell.target.preset:
                 self._preset(form, item, cell)
             else:
                 self._answer(form, item, cell)
+            if cell.target.has_stage and (row := self._row(form, item)):
+                horizon = cell.said.horizon or (horizon_of(self.line) if len(self.horizons) > 1 else "")
+                keys = {"measure_stage": stage, "measure_sample": sample, "measure_horizon": horizon}
+                for key, text in (keys if cell.target.is_measure else {"sample_role": self.sample}).items():
+                    if text and key in form.items:
+                        row.setdefault(key, given(text))
         return self.parts
+
+    def _is_total(self, cell: Cell) -> bool:
+        """Whether a count of no stated sample stands beside the development sample's own."""
+        if not cell.target.has_stage or cell.target.is_measure or cell.said.stage:
+            return False
+        return any(c.target is cell.target and c.text and c.said.stage == APPARENT for c in self.line.cells)
+
+    def _warn(self, cell: Cell, text: str) -> None:
+        self.warnings.append(f"{self.line.where}, “{cell.column.header}”: {text}.")
 
     def _new_row(self, form: Form, item: Item) -> None:
         section = form.section_of[item.key].key
@@ -57,6 +86,7 @@ class LineReader:
     def _row(self, form: Form, item: Item) -> Cells:
         section = form.section_of[item.key]
         slot = str(self.slots.get(section.key, 0)) if section.repeats else ""
+        slot += self.sample if section.key == "samples" else ""
         return self.parts.setdefault(form.key, {}).setdefault(RowId(section.key, slot), {})
 
     def _note(self, form: Form, item: Item, text: str) -> None:
@@ -69,10 +99,20 @@ class LineReader:
 
     def _preset(self, form: Form, item: Item, cell: Cell) -> None:
         ((key, code),) = cell.target.preset
-        if code_of(cell.text) in _ABSENT or read_state(cell.text):
+        if is_absent(cell.text):
+            return
+        if state := read_state(cell.text):
+            if item.takes_states and item.when and code in item.when.codes:
+                self._row(form, item).update({key: given(code), item.key: Value(state)})
+            else:
+                self._warn(cell, f"“{cell.text}” adds no row")
             return
         if item.kind is Kind.PREDICTOR:
-            for name in split_names(cell.text):
+            for name in _predictors(cell.text):
+                if " and " in name:
+                    self._warn(
+                        cell, f"“{name}” is read as one predictor. If it is several, put semicolons between them"
+                    )
                 self._new_row(form, item)
                 self._row(form, item)[key] = given(code)
                 self._answer(form, item, cell._replace(text=name))
@@ -105,19 +145,20 @@ class LineReader:
             yield item.key, value
         elif item.takes_states and (state := read_state(text)):
             yield item.key, Value(state)
+        elif cell.target.key == HORIZON and len(self.horizons) > 1:
+            yield item.key, given(parse(item, "; ".join(self.horizons)))
         elif item.kind.is_free_text:
+            text = with_time_unit(text, cell.said.unit) if item.kind is Kind.TEXT else text
             shares = sum(each.target is cell.target for each in self.line.cells) > 1
             is_narrower = item.kind is Kind.PROSE and shares and gist(cell.column.header) != gist(item.label)
             yield item.key, given(parse(item, f"{cell.column.header}: {text}"[:MAX_TEXT] if is_narrower else text))
         else:
             try:
-                yield from list(_exact(form, item, text, row))
+                yield from list(_exact(form, item, text, row, cell.said.unit))
             except Unreadable as error:
-                if code_of(text) not in _ABSENT:
+                if not is_absent(text):
                     cause = str(error).split(". ")[0].rstrip(".")
-                    self.warnings.append(
-                        f"{self.line.where}, “{cell.column.header}”: {cause}, so it is kept as a note."
-                    )
+                    self._warn(cell, f"{cause}, so it is kept as a note")
                 yield item.key, replace(BLANK, note=text)
 
     def _choice(self, item: Item, cell: Cell) -> Value:
@@ -131,8 +172,12 @@ class LineReader:
         return replace(BLANK, note=cell.text) if meaning == NOTE else Value(State.GIVEN, meaning, note)
 
 
-def _exact(form: Form, item: Item, text: str, row: Cells) -> Iterator[tuple[str, Value]]:
-    """A count, a name, or a number with whatever is printed beside it."""
+def _exact(form: Form, item: Item, text: str, row: Cells, unit: str) -> Iterator[tuple[str, Value]]:
+    """A count, a name, or a number with whatever is printed beside it. `unit` is the header's."""
+    if item.kind is Kind.COUNT and unit == PERCENT and "(" not in text:
+        raise Unreadable(f"“{text}” is headed as a percentage, not a count.")
+    if item.key in ("age_mean", "age_sd") and unit not in ("", "years"):
+        raise Unreadable(f"“{text}” is in {unit}, not years.")
     if item.kind is not Kind.NUMBER:
         counted = _COUNTED.fullmatch(text) if item.kind is Kind.COUNT else None
         stored = parse(item, counted[1] if counted else text)
@@ -145,12 +190,35 @@ def _exact(form: Form, item: Item, text: str, row: Cells) -> Iterator[tuple[str,
     if Beside.SD in beside:
         text = re.sub(r"^([\d.,]+) ?(?:± ?([\d.,]+)|\(([\d.]+)\))$", r"\1 (SD \2\3)", text)
     printed = read_estimate(text, Percent.AS_PROPORTION if is_proportion else Percent.KEEP)
+    if unit == PERCENT and "%" not in text and (figure := printed.value or printed.upper):
+        if not item.part and 0 < Decimal(figure) <= 1:
+            raise Unreadable(f"“{text}” could be a percentage or a proportion.")
+        if is_proportion:
+            printed = read_estimate(f"{text}%", Percent.AS_PROPORTION)
+    if not printed.value and not item.part and not printed.level and not re.search(r"(?i)\bC\.?I\b|confidence", text):
+        raise Unreadable(f"“{text}” is a range, with no value.")
     parts = {part: getattr(printed, part) for part in Beside if part is not Beside.NAME and getattr(printed, part)}
     if printed.value:
         yield item.key, Value(State.GIVEN, printed.value, text if parts.keys() - beside.keys() else "")
     elif not parts.keys() & beside.keys():
         raise Unreadable(f"“{text}” is not one number.")
     yield from ((beside[part], given(figure)) for part, figure in parts.items() if part in beside)
+
+
+def horizon_of(line: Line) -> str:
+    cells = (cell for cell in line.cells if cell.target.key == HORIZON and cell.text)
+    return next((with_time_unit(cell.text, cell.said.unit) for cell in cells), "")
+
+
+def _predictors(text: str) -> list[str]:
+    """ "NYHA class III, IV" and "Age, years" are one predictor each."""
+    names: list[str] = []
+    for name in split_names(text):
+        if names and _TAIL.fullmatch(name) and re.search(rf", ?{re.escape(name)}(?!\w)", text):
+            names[-1] += f", {name}"
+        else:
+            names.append(name)
+    return names
 
 
 def _lines(*texts: str) -> str:

@@ -7,15 +7,16 @@ from msgspec.structs import replace
 
 from consensus.definition import Form
 from consensus.parsing import MAX_TEXT
-from consensus.values import BLANK, Part, RowId, State, display
+from consensus.values import BLANK, Cells, Part, RowId, State, display
 from intake.parcel import Parcel, ParcelEvaluation, ParcelStudy
-from intake.reading.answers import Answered, LineReader
+from intake.reading.answers import Answered, LineReader, horizon_of
 from intake.reading.book import Book
 from intake.reading.completing import fill_row_keys, open_conditions, settle_overall
 from intake.reading.labels import BOTH
 from intake.reading.mapping import Mapping
 from intake.reading.proposing import revise
 from intake.reading.records import Record, gather, read_lines
+from intake.reading.staging import by_stage
 from intake.reading.targets import Forms, Role, targets
 from references.readers.reading import Unreadable
 from studies.kinds import EvaluationKind
@@ -30,8 +31,9 @@ def apply(book: Book, mapping: Mapping, forms: Forms) -> Parcel:
         if not {Role.STUDY, Role.AUTHOR, Role.MODEL} & {column.target for column in sheet.columns}:
             raise Unreadable(f"No column of “{sheet.name}” names the study. Head one “Study”, or give it that target.")
     parcel = Parcel(name=book.name)
-    records = gather(read_lines(book, mapping, targets(forms), parcel.warnings), parcel.warnings)
     answered = {(question.about, question.value): question.answer for question in mapping.questions}
+    lines = read_lines(book, mapping, targets(forms), parcel.warnings)
+    records = gather(list(by_stage(lines, answered, parcel.warnings)), parcel.warnings)
     studies: dict[str, ParcelStudy] = {}
     unasked: Counter[str] = Counter()
     for record in records:
@@ -58,8 +60,9 @@ def _evaluation(
 ) -> ParcelEvaluation:
     kind = EvaluationKind.DEVELOPMENT if record.kind in ("", BOTH) else EvaluationKind(record.kind)
     evaluation = ParcelEvaluation(kind=kind, model=record.model, cohort=record.cohort)
+    horizons = list(dict.fromkeys(filter(None, map(horizon_of, record.lines))))
     for line in record.lines:
-        for key, part in LineReader(line, answered, warnings).read().items():
+        for key, part in LineReader(line, answered, warnings, horizons).read().items():
             for row, cells in part.items():
                 holder = study if forms[key].section[row.section].per_study else evaluation
                 if kept := {item: value for item, value in cells.items() if value != BLANK}:
@@ -75,11 +78,15 @@ def _evaluation(
 def _add(form: Form, part: Part, more: Part, where: str, warnings: list[str]) -> None:
     """The first answer stands. One that differs is kept in its note."""
     for row, cells in more.items():
-        if row.slot:
+        same = next(
+            (each for each in part if row.section == each.section == "samples" and _is_same_sample(part[each], cells)),
+            None,
+        )
+        if row.slot and not same:
             if cells not in part.values():
                 part[RowId(row.section, str(len(part) + 1))] = cells
             continue
-        kept = part.setdefault(row, {})
+        kept = part.setdefault(same or row, {})
         for key, value in cells.items():
             item, first = form.items[key], kept.setdefault(key, value)
             if not first.answered and value.answered:
@@ -87,6 +94,10 @@ def _add(form: Form, part: Part, more: Part, where: str, warnings: list[str]) ->
             elif value.answered and fold(shown := display(item, value)) != fold(display(item, first)):
                 kept[key] = replace(first, note=f"{first.note}\n{where} has: {shown}".strip()[:MAX_TEXT])
                 warnings.append(f"{where} differs from an earlier answer to “{item.title}”, and is kept in its note.")
+
+
+def _is_same_sample(one: Cells, other: Cells) -> bool:
+    return all(one.get(key) == other.get(key) for key in ("sample_role", "sample_subgroup", "sample_cohort"))
 
 
 def _move_unasked(form: Form, part: Part, kind: EvaluationKind) -> list[str]:

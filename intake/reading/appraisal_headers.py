@@ -48,6 +48,13 @@ def phrase(form: str, text: str) -> Phrase:
     rest = " ".join(
         re.sub(rf"\b(?:{'|'.join(ASPECTS.values())}|d|dom|\d|global)\b", "", COMMENT.sub("", words)).split()
     )
+    if "concern" in words and "review question" in words:  # The instruments' own wording for applicability.
+        subject = words.replace("included patients", "patient selection")
+        places = [
+            (at.start(), n) for n, each in enumerate(DOMAINS.get(form, ()), 1) if (at := re.search(each, subject))
+        ]
+        if places:
+            return Phrase(min(places)[1], "app", is_overall=False, is_plain=True)
     for index, pattern in enumerate(DOMAINS.get(form, ()), 1):
         rest, count = re.subn(rf"\b(?:{pattern})\b", "", rest)
         domain = domain or (index if count else 0)

@@ -10,6 +10,7 @@ from consensus.definition import Form, Kind
 from intake.reading.appraisal_headers import COMMENT, AppraisalHeaders, is_coded, number_in, phrase
 from intake.reading.labels import is_dated, read_kind, stated_kind
 from intake.reading.meanings import on_scale, read_choice, read_state
+from intake.reading.qualifiers import read_qualifiers, without_stage
 from intake.reading.tables import Field, Table
 from intake.reading.targets import MEASURE, NOTE, RATINGS, SIGNALS, Forms, Role, Target, scale_of
 from intake.reading.vocabulary import DOMAINS, INSTRUMENT_NAMES, ITEMS, ROLES
@@ -19,6 +20,7 @@ from studies.kinds import EvaluationKind
 _ROLE_OF = {gist(name): role for role, names in ROLES.items() for name in names.split("|")}
 _TABLES = ("samples", "performance", "predictors")  # A label such as “Level” means little outside its own table.
 _SECTION = re.compile(r"(\d{1,2})\.?\s")
+_UNITS = re.compile(r"\b(?:\d+ )?(?:percent|pct|(?:hour|day|week|month|year)s?)\b|\bat\b|\b\d\b")
 _LIMITS = {"measure_lower": r"lower|low|lci|lcl|lb|ll|l|ci", "measure_upper": r"upper|high|uci|ucl|ub|ul|u"}
 
 
@@ -45,6 +47,8 @@ class Headers:
             return False
         words = gist(without_asides(text))
         if words in _ROLE_OF or number_in(text) or any(words in names for names in self.names.values()):
+            return True
+        if any(gist(without_stage(text)) in names for names in self.names.values()):
             return True
         return text.endswith("?") or any(_is_judgement(form, text) for form in DOMAINS)
 
@@ -105,6 +109,17 @@ class Headers:
                 free = [(fit, target) for fit, target in fitting if fit and _is_free(target, found)]
                 if free and (best := max(free, key=lambda each: each[0])[1]).item and not _needs_estimate(best, before):
                     return best.key
+        return self._qualified(field, forms, found)
+
+    def _qualified(self, field: Field, forms: list[Form], found: dict[Field, str]) -> str:
+        """As in “AUC development”, “Validation” over “AUC”, “Sensitivity, %” and “Follow-up, months”."""
+        said = read_qualifiers(field.header, field.above)
+        for text in (field.header, field.above):
+            bare = gist(_UNITS.sub("", without_stage(without_asides(text))))
+            for target in (each for form in forms for each in self.names[form.key].get(bare, [])):
+                fits = target.has_stage if said.stage or said.horizon else said.unit and _is_free(target, found)
+                if fits and _fit(target, field) and (target.preset or not target.is_measure):
+                    return target.key
         return ""
 
     def _limit(self, form: Form, field: Field, before: str) -> str:
@@ -174,7 +189,10 @@ def _fit(target: Target, field: Field) -> float:
 def _is_free(target: Target, found: dict[Field, str]) -> bool:
     """Prose can gather several columns, and each measure has its own limits."""
     assert target.item
-    return target.item.kind is Kind.PROSE or target.item.key.startswith("measure_") or target.key not in found.values()
+    earlier = [each for each, key in found.items() if key == target.key]
+    if target.has_stage:  # A total can follow the counts for each stage.
+        earlier = [each for each in earlier if not read_qualifiers(each.header, each.above).stage]
+    return target.item.kind is Kind.PROSE or target.is_measure or not earlier
 
 
 def _needs_estimate(target: Target, before: str) -> bool:

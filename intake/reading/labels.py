@@ -22,7 +22,8 @@ _DENIED = re.compile(r"\b(?:no|not|without) (?:ext\w* )?val\w*")
 # Initials: development, then validation that is internal, external or both.
 _INITIALS = re.compile(r"(d?)(v?)(i?)(e?)v?")
 _KIND_WORDS = re.compile(
-    r"(?:(?:dev|development|derivation|val|validation|ext|external|internal|and|only|study|studies|cohort|set) ?)+"
+    r"(?:(?:dev|development|derivation|training|temporal|val|validation|ext|external"
+    r"|internal|and|only|study|studies|cohort|set) ?)+"
 )
 
 
@@ -30,6 +31,7 @@ class Name(NamedTuple):
     study: str
     model: str = ""
     kind: str = ""
+    stage: str = ""  # The words that gave the kind.
 
 
 def is_dated(text: str) -> bool:
@@ -47,13 +49,23 @@ def read_name(text: str, year: str = "") -> Name:
         author, rest = bracketed[1], bracketed[2]
     else:
         author, rest = text, ""
-    kind, model = "", rest.strip(" ,;:_-–.")
+    model = rest.strip(" ,;:_-–.")
     model = model[1:-1] if model.startswith("(") and model.endswith(")") else model
-    *others, last = re.split(r"([,;(] ?)", model)
-    if kind := stated_kind(last):
-        model = "".join(others).strip(" ,;(")
     study = _OTHERS.sub("", author).strip(" ,")
-    return Name(f"{study} {year}".strip() if study else "", model, kind)
+    return Name(f"{study} {year}".strip() if study else "", *read_model(model))
+
+
+def read_model(text: str) -> tuple[str, str, str]:
+    """A model's name, and any kind after it with the words for that, as in "Nomogram (external validation)"."""
+    *others, last = re.split(r"([,;:(\[] ?| [-–—] )", text)
+    kind = stated_kind(last)
+    return ("".join(others).strip(" ,;:([-–—"), kind, last) if kind else (text, "", "")
+
+
+def reference_in(text: str) -> str:
+    """The number in "Alder 2019 [12]", which tells two papers of one year apart."""
+    found = re.search(r"\[\d{1,3}(?:[, ]+\d{1,3})*\]", text)
+    return found[0] if found else ""
 
 
 def stated_kind(text: str) -> str:

@@ -22,13 +22,14 @@ _DOUBT = r"u|uc|unclear|uncertain|unknown|unsure|not clear"
 _SCALES = {
     RATINGS: {"low": r"l|low|lr", "high": r"h|high|hr", "unclear": _DOUBT, NO_INFORMATION: _UNTOLD},
     SIGNALS: {
-        "yes": r"y|yes|true|y py|yes probably yes",
+        "yes": r"y|yes|true|y (?:or )?py|yes (?:or )?probably yes",
         "probably_yes": r"py|p y|prob(?:ably|able)? y(?:es)?|likely yes",
         "probably_no": r"pn|p n|prob(?:ably|able)? no?t?|likely no",
-        "no": r"n|no|false|n pn|no probably no",
+        "no": r"n|no|false|n (?:or )?pn|no (?:or )?probably no",
         NO_INFORMATION: f"{_UNTOLD}|{_DOUBT}",
     },
 }
+_EITHER = r"[yn] (?:or )?p[yn]|(?:yes|no) (?:or )?probably (?:yes|no)"  # Two answers that a team does not tell apart.
 _STATES = {
     State.NOT_REPORTED: _UNTOLD,
     State.UNCLEAR: _DOUBT.removeprefix("u|uc|"),
@@ -49,6 +50,11 @@ def code_of(text: str) -> str:
     return "NA" if plain_words(code) in ("na", "n a") else code.upper() if len(code) < 4 else code.capitalize()
 
 
+def is_absent(text: str) -> bool:
+    """Whether a cell says that there is no such figure."""
+    return code_of(text) in {"No", "NO", "N", "NA", "None", "-", "Not evaluated", "Not assessed"}
+
+
 def read_state(text: str) -> State | None:
     words = plain_words(text)
     return next((state for state, pattern in _STATES.items() if re.fullmatch(pattern, words)), None)
@@ -58,7 +64,7 @@ def read_state(text: str) -> State | None:
 def on_scale(scale: str, text: str) -> Reading:
     """A rating or a signalling answer, alone or with a reason after it."""
     if meaning := _word(scale, text):
-        return Reading(meaning)
+        return Reading(meaning, is_whole=not re.fullmatch(_EITHER, plain_words(text)))
     if (explained := _EXPLAINED.fullmatch(text)) and (meaning := _word(scale, explained[1])):
         second = _word(scale, explained[2])
         return Reading(meaning if second in ("", meaning) else "", second == meaning)

@@ -12,13 +12,12 @@ from intake.reading.layout import Layout, find_layout, lay_out
 from intake.reading.mapping import Column, Mapping, Orientation, SheetMapping
 from intake.reading.meanings import code_of
 from intake.reading.questions import with_questions
-from intake.reading.records import sheet_lines
+from intake.reading.records import AGREED, sheet_lines
 from intake.reading.targets import NOTE, RATINGS, SIGNALS, Forms, Role, Target, targets
 from intake.reading.words import plain_words
 from studies.names import fold
 
 _NAMING = {Role.STUDY, Role.AUTHOR, Role.MODEL}
-_AGREED = re.compile(r"consensus|agreed|final|reconciled")
 
 
 def propose(book: Book, forms: Forms) -> Mapping:
@@ -68,7 +67,7 @@ def _columns(layout: Layout) -> list[Column]:
 def _choose_among(book: Book, sheets: list[SheetMapping], known: dict[str, Target]) -> None:
     """Skips instructions and working notes, and reads each answer from the fullest sheet that has it."""
     answers = {sheet.name: [c for c in sheet.columns if c.target and known[c.target].item] for sheet in sheets}
-    ranked = sorted(sheets, key=lambda each: (not _AGREED.search(each.name.casefold()), -len(answers[each.name])))
+    ranked = sorted(sheets, key=lambda each: (not AGREED.search(each.name.casefold()), -len(answers[each.name])))
     kept: list[tuple[SheetMapping, set[tuple[str, str, str]]]] = []
     for sheet in ranked:
         own, spare = answers[sheet.name], sum(not column.target for column in sheet.columns)
@@ -109,7 +108,7 @@ def _drop_repeats(
         # Ratings stay: they are checked against each other, and words on one sheet can explain codes on another.
         if known[column.target].scale != RATINGS:
             (other, theirs), form = source[column.target], column.target.partition(".")[0]
-            is_fuller = sizes[sheet.name][form] > sizes[other.name][form] and not _AGREED.search(other.name.casefold())
+            is_fuller = sizes[sheet.name][form] > sizes[other.name][form] and not AGREED.search(other.name.casefold())
             dropped, reader = (theirs, sheet) if is_fuller else (column, other)
             dropped.target, dropped.remark = "", f"It is read from “{reader.name}”."
 

@@ -10,6 +10,7 @@ from intake.reading.legends import legend_of
 from intake.reading.mapping import Column, Mapping, Question
 from intake.reading.meanings import NO_INFORMATION, code_of, is_valid, on_scale, read_choice
 from intake.reading.records import Cell, Line, gather, read_lines
+from intake.reading.staging import stage_questions
 from intake.reading.targets import NOTE, RATINGS, SIGNALS, Target
 from references.readers.reading import Unreadable
 from studies.kinds import OF_MODELS
@@ -45,8 +46,8 @@ def with_questions(book: Book, mapping: Mapping, targets: dict[str, Target]) -> 
         )
     explained = _explained(book, lines, clear) if unclear else {}
     questions = []
-    for key, cells in sorted(unclear.items()):
-        question = _question(*key, cells)
+    for question in [*(_question(*key, cells) for key, cells in sorted(unclear.items())), *stage_questions(lines)]:
+        key = question.about, question.value
         meaning, source = explained.get(key, ("", ""))
         meaning = next((each for each in (meaning, _NEAREST.get(meaning, "")) if each in question.choices), "")
         answer = given.get(key) or meaning

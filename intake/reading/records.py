@@ -8,16 +8,18 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from intake.reading.book import Book
-from intake.reading.labels import BOTH, is_dated, read_kind, read_name, stated_kind
+from intake.reading.labels import BOTH, is_dated, read_kind, read_model, read_name, reference_in, stated_kind
 from intake.reading.mapping import Column, Mapping, SheetMapping
 from intake.reading.meanings import code_of
+from intake.reading.qualifiers import INTERNAL, RESAMPLED, SPLIT, Qualifiers, read_qualifiers, read_stage
 from intake.reading.tables import Field, table_of
-from intake.reading.targets import KINDS, NO_ANSWER, NOTE, RATINGS, SIGNALS, Role, Target
+from intake.reading.targets import HORIZON, KINDS, MEASURE_VALUE, NO_ANSWER, NOTE, RATINGS, SIGNALS, Role, Target
 from references.readers.reading import Unreadable
 from studies.kinds import OF_MODELS, EvaluationKind
 from studies.names import fold, tidy
 
 MAX_LINES = 5_000
+AGREED = re.compile(r"consensus|agreed|final|reconciled")
 _ROLES = frozenset(Role)
 _TOTAL = re.compile(r"(?i)(?:totals?|sum|mean|median|overall|summary|percent\w*|%|n)\b[^\d]*|%")
 
@@ -26,6 +28,7 @@ class Cell(NamedTuple):
     target: Target
     column: Column
     text: str
+    said: Qualifiers = Qualifiers()  # By its header.
 
 
 @dataclass
@@ -41,6 +44,15 @@ class Line:
     citation: str
     reviewer: str
     kind_cell: Cell | None
+    reference: str = ""  # Such as "[12]".
+    stage: str = ""  # Set if the whole line is an internal validation.
+
+    @property
+    def paper(self) -> str:
+        return fold(self.citation) or self.reference
+
+    def text_of(self, target: str) -> str:
+        return next((cell.text for cell in self.cells if cell.target.key == target and cell.text), "")
 
 
 @dataclass
@@ -59,7 +71,35 @@ def read_lines(book: Book, mapping: Mapping, targets: dict[str, Target], warning
     lines = [line for sheet in mapping.used_sheets for line in sheet_lines(book, sheet, targets, answers, warnings)]
     if len(lines) > MAX_LINES:
         raise Unreadable(f"{book.name} has {len(lines):,} rows, and the limit is {MAX_LINES:,}. Import it in parts.")
-    return lines
+    return _agreed_only(lines, warnings)
+
+
+def _agreed_only(lines: list[Line], warnings: list[str]) -> list[Line]:
+    """Where a study has consensus rows, they stand for its reviewers' own."""
+    agreed = {(line.sheet, fold(line.study), line.reference) for line in lines if AGREED.search(fold(line.reviewer))}
+    kept: list[Line] = []
+    others: dict[str, list[str]] = {}
+    for line in lines:
+        is_own = line.reviewer and not AGREED.search(fold(line.reviewer))
+        if is_own and (line.sheet, fold(line.study), line.reference) in agreed:
+            others.setdefault(line.reviewer, []).append(line.where)
+        else:
+            kept.append(line)
+    for reviewer, places in others.items():
+        listed = "; ".join(places[:20]) + (f" and {len(places) - 20} more" if len(places) > 20 else "")
+        warnings.append(f"The consensus rows are used, so {reviewer}'s rows for those studies are left out: {listed}.")
+    return kept
+
+
+def _qualifiers(mapped: list[tuple[Target, Column, Field]]) -> Iterator[Qualifiers]:
+    """Limits and comments are of the same stage as the figure before them."""
+    before = Qualifiers()
+    for target, _, each in mapped:
+        said = read_qualifiers(each.header, each.above)
+        if target.key == NOTE or (target.item and target.item.settled_with == MEASURE_VALUE):
+            said = before._replace(unit=said.unit or before.unit)
+        before = said if target.has_stage or target.key == NOTE else Qualifiers(unit=said.unit)
+        yield before
 
 
 def sheet_lines(
@@ -70,6 +110,7 @@ def sheet_lines(
     is_accuracy = any(target.form and target.form.kinds == (EvaluationKind.ACCURACY,) for target, _, _ in mapped)
     has_studies = any(target.key in (Role.STUDY, Role.AUTHOR) for target, _, _ in mapped)
     heading_kind, above, last, nameless = "", "", None, []
+    qualified = list(zip(mapped, _qualifiers(mapped), strict=True))
     alone: dict[str, None] = {}
     for index, where in enumerate(table.lines):
         if heading := table.headings.get(index):
@@ -78,7 +119,7 @@ def sheet_lines(
                 above, last = read_name(heading).study, None
                 alone[above] = None
             continue
-        cells = [Cell(target, column, each.values[index]) for target, column, each in mapped]
+        cells = [Cell(target, column, each.values[index], how) for (target, column, each), how in qualified]
         said = {cell.target.key: tidy(cell.text) for cell in cells if cell.target.key in _ROLES and cell.text}
         answers = [cell for cell in cells if cell.target.key not in _ROLES]
         handle, author = said.get(Role.STUDY, ""), said.get(Role.AUTHOR, "")
@@ -92,17 +133,22 @@ def sheet_lines(
             nameless += [where] * (4 * len(filled) > len(answers) or any(cell.target.meanings for cell in filled))
             continue
         kind_cell = next((cell for cell in cells if cell.target.key == Role.KIND and cell.text), None)
-        kind = _kind(kind_cell, kinds) or name.kind or heading_kind or sheet.kind
+        model, model_kind, stage = read_model(said.get(Role.MODEL, name.model))
+        kind = _kind(kind_cell, kinds) or model_kind or name.kind or heading_kind or sheet.kind
+        stage = read_stage(typed := kind_cell.text if kind_cell else stage or name.stage)
+        is_internal = stage in (INTERNAL, RESAMPLED, SPLIT) and not re.search(r"(?i)dev|deriv|train|\bd\b", typed)
+        reference, reviewer = reference_in(text), said.get(Role.REVIEWER, "")
         citation = ". ".join(
             tidy(cell.text).rstrip(".") for cell in cells if cell.target.key == Role.CITATION and cell.text
         )
-        model = said.get(Role.MODEL, name.model)
         if last and not name.study:
             model, citation = model or last.model, citation or last.citation
+            reference, reviewer = last.reference, reviewer or last.reviewer
         last = Line(
             f"“{sheet.name}”, {where}", sheet.name, answers, handle, study, model,
             EvaluationKind.ACCURACY if is_accuracy else kind, said.get(Role.COHORT, ""), citation,
-            said.get(Role.REVIEWER, ""), None if is_accuracy else kind_cell,
+            reviewer, None if is_accuracy else kind_cell, reference,
+            stage if is_internal and kind == EvaluationKind.DEVELOPMENT else "",
         )  # fmt: skip
         alone.pop(study, None)
         yield last
@@ -159,7 +205,7 @@ def gather(lines: list[Line], warnings: list[str]) -> list[Record]:
     records: list[Record] = []
     # Sheets that name models and kinds come first, so that the others have something to join.
     detailed = {line.sheet for line in lines if line.model or line.kind}
-    for line in sorted(lines, key=lambda line: line.sheet not in detailed):
+    for line in sorted(lines, key=lambda line: (line.sheet not in detailed, bool(line.stage))):
         is_unique = bool(line.handle) and handles[line.sheet, line.handle] == 1
         siblings = by_study.setdefault(fold(line.study), [])
         named = [by_handle[line.handle]] if is_unique and line.handle in by_handle else []
@@ -205,6 +251,9 @@ def _rivals(record: Record, line: Line) -> bool:
         return False
     pairs = list(zip(earlier.cells, line.cells, strict=True))
     differing = [one for one, other in pairs if one.text and other.text and fold(one.text) != fold(other.text)]
+    horizons = {fold(each.text_of(HORIZON)) for each in (earlier, line)} - {""}
+    if earlier.reviewer == line.reviewer and (earlier.stage != line.stage or len(horizons) > 1):
+        return any(cell.target.key == "charms.outcome_name" for cell in differing)
     if _adds_a_row(line.cells):
         return any(not _in_a_table(cell) and cell.target.scale for cell in differing)
     return any(cell.target.key != NOTE for cell in differing)
@@ -225,17 +274,17 @@ def _tell_namesakes_apart(lines: list[Line], warnings: list[str]) -> None:
     """Two papers of one author and year, in one sheet, are two studies."""
     papers: dict[tuple[str, str], dict[str, None]] = {}
     for line in lines:
-        if line.citation:
-            papers.setdefault((line.sheet, fold(line.study)), {})[fold(line.citation)] = None
+        if line.paper:
+            papers.setdefault((line.sheet, fold(line.study)), {})[line.paper] = None
     namesakes = {study: list(found) for (_, study), found in reversed(papers.items()) if len(found) > 1}
     renamed: dict[str, dict[str, None]] = {}
     known: dict[tuple[str, str], str] = {}
-    for line in sorted(lines, key=lambda line: not line.citation):
+    for line in sorted(lines, key=lambda line: not line.paper):
         study, cited = line.study, namesakes.get(fold(line.study), [])
         marks = [(fold(study), mark) for mark in (line.handle, fold(line.model)) if mark]
-        if fold(line.citation) in cited[: len(ascii_lowercase)]:
-            line.study += " " * (not study[-1].isdigit()) + ascii_lowercase[cited.index(fold(line.citation))]
-            renamed.setdefault(study, {})[line.study] = None
+        if line.paper in cited[: len(ascii_lowercase)]:
+            line.study += " " * (not study[-1].isdigit()) + ascii_lowercase[cited.index(line.paper)]
+            renamed.setdefault(study, {})[line.study if line.citation else f"{line.study} {line.reference}"] = None
             known |= {mark: line.study if known.get(mark, line.study) == line.study else "" for mark in marks}
         elif cited:
             line.study = next(filter(None, map(known.get, marks)), study)

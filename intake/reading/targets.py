@@ -16,6 +16,7 @@ NOTE = "note"  # As a target, a comment on the column before. As a meaning, text
 NO_ANSWER = "blank"
 RATINGS, SIGNALS, KINDS = "ratings", "signalling answers", "types of study"
 STATES = {state.value: state.label for state in State if state.label}
+HORIZON = "charms.horizon"
 MEASURE, MEASURE_VALUE = "measure", "measure_value"
 
 
@@ -55,6 +56,15 @@ class Target:
     item: Item | None = None
     is_note: bool = False
     preset: tuple[tuple[str, str], ...] = ()  # Answers that it implies in its row, such as which measure this is.
+
+    @property
+    def is_measure(self) -> bool:
+        return bool(self.item and self.item.key.startswith("measure_"))
+
+    @property
+    def has_stage(self) -> bool:
+        """Whether it is a figure of one sample, which its header may name."""
+        return self.is_measure or bool(self.item and self.item.key in ("sample_participants", "sample_events"))
 
 
 def targets(forms: Forms) -> dict[str, Target]:

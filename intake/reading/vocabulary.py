@@ -166,7 +166,12 @@ ITEMS = {
         "enrolled": "n|sample size|number of participants|number of patients|total n",
         "reference_standard": "gold standard|reference test",
     },
-    "findings": _STUDY,
+    "findings": _STUDY
+    | {
+        "finding_significant": "significant|statistically significant|statistical significance|sig",
+        "finding_adjusted": "adjusted|adjusted analysis|multivariable|multivariate|adjusted or unadjusted",
+        "finding_direction": "direction of effect|direction of association",
+    },
 }
 
 # By option code: a pattern for the words that choose it.

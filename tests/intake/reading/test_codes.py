@@ -90,7 +90,7 @@ def test_kinds_are_read_in_many_spellings(kind, spellings):
 
 
 def test_a_label_can_carry_its_model_and_kind():
-    assert read_name("3 - Alder et al., 2019b (Short score, Val)") == ("Alder 2019b", "Short score", "validation")
+    assert read_name("3 - Alder et al., 2019b (Short score, Val)")[:3] == ("Alder 2019b", "Short score", "validation")
 
 
 WORDS = "Study|Model|Type|Year|D1|Overall|1.1|Comment|AUC|lower|N|TP|Low|Y|+|NA|Dev|Val|Alder 2019|0.7|item|value|"

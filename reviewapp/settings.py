@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "backups",
     "intake",
     "writeup",
+    "synthesis",
     "designer",
     "correspondence",
     "extraction",

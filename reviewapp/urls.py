@@ -23,6 +23,7 @@ urlpatterns = [
     path("r/<slug:slug>/studies/import/", include("intake.urls")),
     path("r/<slug:slug>/", include("studies.urls")),
     path("r/<slug:slug>/", include("consensus.urls")),
+    path("r/<slug:slug>/analyses/", include("synthesis.urls")),
     path("r/<slug:slug>/", include("writeup.urls")),
 ]
 

@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from synthesis.views import listing
 
 app_name = "synthesis"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", listing.analyses, name="analyses"),
+    path("<int:pk>/remove/", listing.remove, name="remove"),
+    path("<int:pk>/restore/", listing.restore, name="restore"),
+]

@@ -1,5 +1,6 @@
 """A diagram or chart of shapes and text, in points from its top left corner. It needs no drawing library."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -12,6 +13,7 @@ Point = tuple[float, float]
 
 FONT_SIZE, LEADING = 9, 11.5
 MARK_SIZE = 9
+FAINT = "#c4c4c4"
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,39 @@ class Line(NamedTuple):
     is_faint: bool = False
 
 
+class Shape(NamedTuple):
+    """A polygon, or a curve if it is not closed. An empty colour is not painted."""
+
+    points: Sequence[Point]
+    fill: str = ""
+    stroke: str = "black"
+    is_closed: bool = True
+    is_dashed: bool = False
+    opacity: float = 1  # Of its fill.
+    weight: float = 0.7  # Of its stroke.
+
+
+class Disc(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    fill: str = "white"
+    opacity: float = 1
+
+
+def curve(points: Sequence[Point], stroke: str = "black", *, is_dashed: bool = False, weight: float = 0.7) -> Shape:
+    return Shape(points, stroke=stroke, is_closed=False, is_dashed=is_dashed, weight=weight)
+
+
+def square(x: float, y: float, side: float, fill: str = "black") -> Shape:
+    half = side / 2
+    return Shape([(x - half, y - half), (x + half, y - half), (x + half, y + half), (x - half, y + half)], fill, "")
+
+
+def diamond(left: float, middle: float, right: float, y: float, height: float = 9, fill: str = "black") -> Shape:
+    return Shape([(left, y), (middle, y - height / 2), (right, y), (middle, y + height / 2)], fill)
+
+
 @dataclass(frozen=True)
 class Arrow:
     points: tuple[Point, ...]  # Each stretch is level or plumb.
@@ -108,6 +143,7 @@ class Drawing(Generic[T]):
     lines: list[Line] = field(default_factory=list)
     bars: list[Bar] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
+    shapes: list[Shape | Disc] = field(default_factory=list)  # In order, over the lines and under the marks.
 
 
 @lru_cache(maxsize=4096)

@@ -12,15 +12,16 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.patches import Polygon, Rectangle
+from matplotlib.patches import Circle, Polygon, Rectangle
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from exports.colours import TONES
-from exports.drawing import FONT_SIZE, MARK_SIZE, Bar, Drawing, Look, Mark, Point, Text
+from exports.drawing import FAINT, FONT_SIZE, MARK_SIZE, Bar, Disc, Drawing, Look, Mark, Point, Shape, Text
 
 DPI = 300
 MOST_PIXELS, LONGEST_SIDE = 40_000_000, 30_000  # A larger PNG gets fewer dots an inch.
@@ -69,12 +70,22 @@ def paint(drawing: Drawing[Any], figure: Figure) -> None:
     for arrow in drawing.arrows:
         axes.add_patch(Polygon(arrow.shaft, closed=False, fill=False, edgecolor="black", linewidth=0.75))
         axes.add_patch(Polygon(arrow.head, facecolor="black", edgecolor="none"))
-    for is_faint, colour, width in ((True, "#c4c4c4", 0.4), (False, "black", 0.7)):
+    for is_faint, colour, width in ((True, FAINT, 0.4), (False, "black", 0.7)):
         if lines := [(line.start, line.end) for line in drawing.lines if line.is_faint is is_faint]:
             axes.add_collection(LineCollection(lines, colors=colour, linewidths=width, zorder=1), autolim=False)
     _paint_bars(drawing.bars, axes)
+    for shape in drawing.shapes:
+        axes.add_artist(_patch(shape))
     _paint_marks(drawing.marks, axes)
     _paint_texts(drawing.texts, axes)
+
+
+def _patch(shape: Shape | Disc) -> Artist:
+    look: dict[str, Any] = {"facecolor": to_rgba(shape.fill, shape.opacity) if shape.fill else "none", "zorder": 1.5}
+    if isinstance(shape, Disc):
+        return Circle((shape.x, shape.y), shape.radius, edgecolor="black", linewidth=0.5, **look)
+    look |= {"edgecolor": shape.stroke or "none", "linewidth": shape.weight, "joinstyle": "round"}
+    return Polygon(shape.points, closed=shape.is_closed, linestyle="--" if shape.is_dashed else "-", **look)
 
 
 def _paint_bars(bars: list[Bar], axes: Axes) -> None:

@@ -1,7 +1,5 @@
 """The PRISMA diagram, the records in each of its boxes, and its typed counts."""
 
-from itertools import groupby
-
 from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -9,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from exports.html_writer import to_html
+from exports.svg_writer import to_svg
 from reviews.access import ReviewRequest, for_leads, for_members
 from reviews.models import Review
 from reviews.posting import posted
@@ -39,8 +38,8 @@ def _address(review: Review, flow: Flow, line: Line | None) -> str:
 def diagram(request: ReviewRequest, review: Review) -> HttpResponse:
     flow = flow_of(review)
     drawing = layout(flow)
-    texts = [(_address(review, flow, line), [*rows]) for line, rows in groupby(drawing.texts, lambda each: each.about)]
-    context = {"review": review, "flow": flow, "drawing": drawing, "texts": texts, "table": to_html(counts_table(flow))}
+    svg = to_svg(drawing, lambda line: _address(review, flow, line))
+    context = {"review": review, "flow": flow, "drawing": drawing, "svg": svg, "table": to_html(counts_table(flow))}
     return render(request, "screening/flow.html", context)
 
 

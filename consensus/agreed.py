@@ -29,20 +29,33 @@ def agreed_data(review: Review, forms: Collection[str] | None = None, only: Stud
     return _gather(review, Q(kind=Sheet.Kind.AGREED), forms, only, flagged=True)
 
 
+def agreed_items(review: Review, forms: Collection[str], items: Collection[str]) -> AgreedReview:
+    """As `agreed_data`, but reading only these items and those that decide whether they are asked. It has no hints."""
+    return _gather(review, Q(kind=Sheet.Kind.AGREED), forms, None, flagged=True, items=items)
+
+
 def revealed_data(review: Review, author: User) -> AgreedReview:
     """One reviewer's own answers, as far as they are revealed."""
     return _gather(review, Q(author=author, kind__in=ORIGINALS, revealed_at__isnull=False), None, None, flagged=False)
 
 
 def _gather(
-    review: Review, sheets: Q, keys: Collection[str] | None, only: Study | None, *, flagged: bool
+    review: Review,
+    sheets: Q,
+    keys: Collection[str] | None,
+    only: Study | None,
+    *,
+    flagged: bool,
+    items: Collection[str] | None = None,
 ) -> AgreedReview:
     # A form's hints come from the form that it reads, so that one is needed to tell whether they have changed.
     wanted = INSTRUMENTS.keys() if keys is None else {*keys, *(INSTRUMENTS[key].reads for key in keys)}
     forms = {key: form for key, form in whole_forms(review).items() if key in wanted}
     studies = review.studies.included().filter(Q(pk=only.pk) if only else Q())
     rounds = Round.objects.filter(assignment__study__in=studies)
-    layers = layer(None, sheets & Q(round__assignment__study__in=studies), forms.values())
+    if items is not None:
+        items = {*items, *(item.when.item for form in forms.values() for item in form.items.values() if item.when)}
+    layers = layer(None, sheets & Q(round__assignment__study__in=studies), forms.values(), items=items)
 
     found = {
         study.pk: AgreedStudy(study.pk, study.label, [str(report) for report in study.reports.all()], {}, [], {})
@@ -83,7 +96,7 @@ def _gather(
             shown = Scope.everything(form, {STUDY: None} | {each.id: each.kind for each in study.evaluations})
             sources = [each for each, supplied in its.origins if supplied & shown]
             study.how[form.key] = _how(assignment, sources, not_blind, changed)
-            if flagged:
+            if flagged and items is None:
                 _flag_changed_hints(study, form, its)
     in_use = {key: form.in_use for key, form in forms.items()}
     with_retired = {key: form for key, form in forms.items() if form != form.in_use}

@@ -40,14 +40,18 @@ class Layers:
 
 
 def layer(
-    viewer: User | None, which: Q, forms: Iterable[Form], evaluations: Collection[int] | None = None
+    viewer: User | None,
+    which: Q,
+    forms: Iterable[Form],
+    evaluations: Collection[int] | None = None,
+    items: Collection[str] | None = None,
 ) -> defaultdict[int, Layers]:
     """The matching sheets that the viewer may see, laid over each other, by assignment id."""
     by_key = {form.key: form for form in forms}
     which &= Q(round__assignment__key__in=by_key)
     sheets = visible_sheets(viewer).filter(which).select_related("round__assignment")
     ordered = list(sheets.order_by(F("revealed_at").asc(nulls_last=True), "round__number"))
-    contents = read_sheets(viewer, which, evaluations)
+    contents = read_sheets(viewer, which, evaluations, items=items)
     layers: defaultdict[int, Layers] = defaultdict(Layers)
     for sheet in ordered:
         assignment = sheet.round.assignment

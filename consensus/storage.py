@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from consensus.blinding import visible_answers, visible_sheets
 from consensus.models import Answer, Row, Sheet
-from consensus.values import BLANK, STUDY, Cells, Content, RowId, Settled, Source, State, Value
+from consensus.values import BLANK, REMOVED, STUDY, Cells, Content, RowId, Settled, Source, State, Value
 from reviews.models import User
 
 VALUE_FIELDS = ("state", "text", "note", "quote", "source", "basis", "settled", "passages")
@@ -35,7 +35,11 @@ def _of(evaluations: Collection[int] | None, prefix: str = "") -> Q:
 
 
 def read_sheets(
-    viewer: User | None, sheets: Q, evaluations: Collection[int] | None = None, versions: Versions | None = None
+    viewer: User | None,
+    sheets: Q,
+    evaluations: Collection[int] | None = None,
+    versions: Versions | None = None,
+    items: Collection[str] | None = None,
 ) -> defaultdict[int, Content]:
     """The latest answers, by sheet id, in the matching sheets that the viewer may see. Fills `versions` if given."""
     contents: defaultdict[int, Content] = defaultdict(dict)
@@ -43,6 +47,8 @@ def read_sheets(
     places: dict[int, tuple[int, RowId]] = {}
     # Answers before rows: a row that is saved between the two queries then has no answers, which is harmless.
     found = visible_answers(viewer, sheets).filter(_of(evaluations, "row__")).order_by("row", "item", "version")
+    if items is not None:
+        found = found.filter(item__in=[*items, REMOVED])
     answers = list(found.values_list("row", "item", "version", *VALUE_FIELDS))
     rows = Row.objects.filter(_of(evaluations), sheet__in=visible_sheets(viewer).filter(sheets)).order_by("pk")
     for pk, sheet, evaluation, section, slot in rows.values_list("pk", "sheet", "evaluation", "section", "slot"):

@@ -24,6 +24,7 @@ from writeup import (
     summaries,
     tidy_data,
 )
+from writeup.analyses import analysis_exports
 from writeup.export import Export, File, Format, Group, write
 from writeup.material import AGREED, Material
 
@@ -52,9 +53,8 @@ DATA = EXPORTS["data"]
 def exports_of(material: Material) -> dict[str, Export]:
     """Those of the forms that the review uses, or used when the snapshot was taken."""
     in_use = material[AGREED].forms if material.snapshot else instruments_of(material.review)
-    return {
-        name: each for name, each in EXPORTS.items() if each.suits(in_use) and not (material.snapshot and each.is_live)
-    }
+    found = sorted([*EXPORTS.values(), *analysis_exports(material)], key=lambda each: list(Group).index(each.group))
+    return {each.name: each for each in found if each.suits(in_use) and not (material.snapshot and each.is_live)}
 
 
 def check_suits(export: Export, material: Material) -> None:

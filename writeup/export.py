@@ -35,6 +35,7 @@ CSV = Format("csv", "CSV", "text/csv; charset=utf-8")
 ZIP = Format("zip", "CSV sheets (zip)", "application/zip")
 HTML = Format("html", "HTML", "text/html; charset=utf-8")
 TXT = Format("txt", "Text", "text/plain; charset=utf-8")
+R = Format("r", "R script", "text/plain; charset=utf-8")
 RIS = Format("ris", "RIS", CONTENT_TYPES["ris"])
 SVG, PNG, PDF = (
     Format("svg", "SVG", "image/svg+xml"),
@@ -49,6 +50,7 @@ class Group(StrEnum):
     SELECTION = "Search and selection"
     STUDIES = "Studies, models and performance"
     ACCURACY = "Test accuracy"
+    ANALYSES = "Meta-analysis"
     BIAS = "Risk of bias"
     PREDICTORS = "Predictors"
     DATA = "Data"
@@ -67,6 +69,7 @@ class Export:
     figure: Callable[[Material, "Figure"], None] | None = None
     prose: Callable[[Material], Prose] | None = None
     entries: Callable[[Material], Iterable[Entry]] | None = None  # For RIS.
+    script: Callable[[Material], str] | None = None  # For R.
     forms: Sequence[str] = ()  # The forms whose agreed answers it shows. It needs the first, if any.
     shows_any_form: bool = False  # It shows whichever forms a review uses.
     settings: str = ""  # The name of the view where a lead chooses its layout. It takes the slug and this name.
@@ -108,6 +111,8 @@ def write(export: Export, material: Material, format: Format) -> File:
         return File(to_figure_file(partial(export.figure, material), format.extension, title=export.title))
     if export.entries and format is RIS:
         return File(b"".join(to_ris(export.entries(material))))
+    if export.script and format is R:
+        return File(export.script(material).encode())
     if export.prose:
         return File(_write_prose(export.prose(material), format))
     if export.table and format is CSV:

@@ -49,6 +49,15 @@ class Material:
             self.values[source.key] = self._thawed(source) if self.snapshot else source.read(self.review)
         return cast(T, self.values[source.key])
 
+    def has(self, source: Source[Any]) -> bool:
+        return not self.snapshot or source.key in self.stored
+
+    def once(self, key: str, compute: Callable[[], T]) -> T:
+        """For what several exports compute from the sources. The key is not that of a source."""
+        if key not in self.values:
+            self.values[key] = compute()
+        return cast(T, self.values[key])
+
     @cached_property
     def stored(self) -> dict[str, Raw]:
         return msgpack.decode(zlib.decompress(self.snapshot.content), type=dict[str, Raw]) if self.snapshot else {}

@@ -15,6 +15,7 @@ from references.models.searches import Arm
 from screening.flow import Box, Flow
 from screening.rules import Stage
 from writeup.agreement import STAGES, TALLIES, StageTally, every_item, interval, scales
+from writeup.analyses import methods_passages
 from writeup.author_contact import contacts, sentences
 from writeup.conduct import CONDUCT, Completed, Conduct, Manner, Screened, Searched, Work
 from writeup.export import TEXTS, Export, Group
@@ -201,7 +202,7 @@ def methods_text(material: Material) -> Prose:
             heading, did, product = _TASKS.get(key, (done.title, "completed it for", "answers"))
             parts.append((heading, [paragraph(_form(key, done, did, product)), paragraph(_agreement(tallies[key]))]))
     parts.append(("Contact with authors", [paragraph(sentences(contacts(material)))]))
-    found = passages(*parts, ("Source of imported data", [conduct.source]))
+    found = passages(*parts, *methods_passages(material), ("Source of imported data", [conduct.source]))
     return Prose(f"Methods: {conduct.title}", found or passages(("Not started", ["No work has been recorded yet."])))
 
 

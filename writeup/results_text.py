@@ -16,6 +16,7 @@ from probast.appraisal import appraisals_in
 from screening.flow import ArmCounts, Flow
 from studies.kinds import EvaluationKind
 from writeup import bias_text
+from writeup.analyses import results_passages
 from writeup.c_statistics import MEASURES
 from writeup.export import TEXTS, Export, Group
 from writeup.material import AGREED, Material
@@ -182,6 +183,7 @@ def results_text(material: Material) -> Prose:
         ("Test accuracy", [*accuracy(data), paragraph(_unfinished(data, ACCURACY.key, tests, "Data extraction"))]),
         ("Predictor findings", map(paragraph, [associations, _unfinished(data, FINDINGS.key, [], "Data extraction")])),
         *_bias(data),
+        *results_passages(material),
         ("Source of imported data", [data.source]),
     )
     return Prose(f"Results: {data.title}", found)

@@ -19,6 +19,7 @@ from references.uploading import search_of
 from reviewapp.examples.answers import read_toml
 from reviewapp.examples.partner_sheets import fill_in
 from reviewapp.examples.partners import take_turns
+from reviewapp.examples.practice_agreed import add_agreed_studies
 from reviewapp.examples.practice_records import practice_screening, prepared
 from reviewapp.examples.practice_studies import (
     DATA,
@@ -50,6 +51,7 @@ def add_practice_review(lead: User) -> Review:
         _add_study(review, data, people)
     _add_records(review, people)
     take_turns(review)
+    add_agreed_studies(review, lead)
     return review
 
 

@@ -7,7 +7,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from consensus.frame import asked
 from consensus.values import STUDY, Content
+from consensus.versions import current_version
 from probast.definition import PROBAST
 from reviewapp.examples.answers import Answers, read_part, read_toml
 from reviewapp.examples.short_charms import SHORT_CHARMS
@@ -54,9 +56,11 @@ def reading_of(study: Study, key: str, reader: str = "") -> Content:
     if data is None or key not in FORMS:
         return {}
     own = {partner_name(role): forms for role, forms in data.differences.items()}.get(reader, {})
-    content = {STUDY: read_part(FORMS[key], None, data.study.get(key, {}))}
+    form = current_version(study.review, key).form  # The review's own copy may ask less.
+    content = {STUDY: asked(form, None, read_part(FORMS[key], None, data.study.get(key, {})))}
     for evaluation in study.evaluations.current().filter(model__name=data.model, kind__in=data.evaluations, cohort=""):
         kind = EvaluationKind(evaluation.kind)
         differences = own.get(key, {}) if kind is EvaluationKind.DEVELOPMENT else {}
-        content[evaluation.pk] = read_part(FORMS[key], kind, data.evaluations[kind][key] | differences)
+        part = read_part(FORMS[key], kind, data.evaluations[kind][key] | differences)
+        content[evaluation.pk] = asked(form, kind, part)
     return content

@@ -6,22 +6,30 @@ from consensus.definition import Form, Section
 from extraction.charms import CHARMS
 
 _PAGES = (
-    ("country",),
+    ("country", "setting"),
     ("data_source", "inclusion", "outcome_name", "outcome_type", "horizon"),
     # The computed EPP is shown under its override.
-    ("candidate_parameters", "epp_override", "epp_reason", "sample_role", "sample_participants", "sample_events",
-     "missing_handling"),
-    ("method", "selection_before", "internal_validation", "predictor", "predictor_status"),
+    ("candidate_parameters", "epp_override", "epp_reason", "sample_role", "sample_cohort", "sample_participants",
+     "sample_events", "missing_handling"),
+    ("method", "selection_before", "internal_validation", "intercept", "predictor", "predictor_status",
+     "predictor_partner", "predictor_level", "predictor_reference", "predictor_unit", "predictor_centre",
+     "predictor_divisor", "effect", "effect_scale"),
     ("calibration_reported", "measure", "measure_name", "measure_stage", "measure_value", "measure_lower",
-     "measure_upper"),
+     "measure_upper", "measure_se"),
 )  # fmt: skip
+# Meta-analysis and the calculator read these, and the exercise can do without them.
+_OPTIONAL = ("setting", "intercept", "effect")
 
 
 def _page(keys: tuple[str, ...]) -> list[Section]:
     return [
         replace(
             section,
-            items=tuple(item for item in section.items if item.key in keys),
+            items=tuple(
+                replace(item, optional=item.optional or item.key in _OPTIONAL)
+                for item in section.items
+                if item.key in keys
+            ),
             row_key=tuple(key for key in section.row_key if key in keys),
             joined=position > 0,
         )

@@ -37,6 +37,7 @@ from tests.screening import play
 from tests.screening.play import ABSTRACTS, FULL_TEXTS
 
 BUTTON = "Let the practice partners take their turn"
+STUDIES = 20
 
 
 class Practice:
@@ -45,7 +46,7 @@ class Practice:
         self.review = add_practice_review(self.me)
         self.member, self.client = self.review.members.get(user=self.me), client_of(self.me)
         self.pat, self.robin = User.objects.filter(is_fictional=True).order_by("name")
-        self.alder, self.birch, self.cedar = self.review.studies.all()
+        self.alder, self.birch, self.cedar = self.review.studies.order_by("pk")[:3]
 
     def round(self, study, key):
         return Round.objects.filter(assignment__study=study, assignment__key=key).latest("number")
@@ -106,7 +107,7 @@ def test_a_newcomer_finishes_the_practice_by_following_its_next_step(practice):
     assert "The Elm model" in practice.review.reports.filter(cases__isnull=False)[0].title
     follow(2, "Vote on a full text")
     practice.screen(FULL_TEXTS, "include")
-    assert practice.review.studies.count() == 5
+    assert practice.review.studies.count() == STUDIES + 2
     assert "412 consecutive adults" in follow(3, "Fill in CHARMS for Alder 2021 (fictional)")
     fill_in(practice.sheet("charms"), by=practice.me)
     follow(4, "Fill in PROBAST for Alder 2021 (fictional)")
@@ -143,8 +144,9 @@ def test_any_vote_meets_a_conflict_and_every_referral_can_be_ended(practice, cho
     assert all(each.is_revealed for each in play.cases_at(practice, FULL_TEXTS))
 
 
-def test_the_practice_starts_with_one_study_to_do_one_to_decide_and_one_agreed(practice):
-    assert [each.stage for each in progress_of(practice.review)] == [Stage.IN_PROGRESS, Stage.REFERRED, Stage.AGREED]
+def test_the_practice_starts_with_one_study_to_do_one_to_decide_and_the_rest_agreed(practice):
+    stages = [each.stage for each in progress_of(practice.review)]
+    assert stages == [Stage.IN_PROGRESS, Stage.REFERRED, *[Stage.AGREED] * (STUDIES - 2)]
     referred = practice.round(practice.birch, "probast")
     assert (referred.third, referred.with_third) == (practice.me, 3)
     assert {topic.key for topic in differences(referred)} == set(referred.comments.values_list("topic", flat=True))

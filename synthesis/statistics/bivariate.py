@@ -23,7 +23,7 @@ Z = float(ndtri(0.975))
 CELLS = ("true positives", "false positives", "false negatives", "true negatives")
 MEASURES = ("sensitivity", "specificity")
 
-type Pair = tuple[float, float]  # For sensitivity, then specificity.
+Pair = tuple[float, float]  # For sensitivity, then specificity.
 
 
 class Table(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, gammaln
 
-type Array = NDArray[np.float64]
+Array = NDArray[np.float64]
 
 MOST_MODE_STEPS = 100
 MODE_TOLERANCE = 1e-9

@@ -13,6 +13,8 @@ from writeup.material import Material, Source
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+PREFIX = "analysis-"
+
 
 @dataclass(frozen=True)
 class Saved:
@@ -27,7 +29,7 @@ class Saved:
 
     def name(self, part: str = "") -> str:
         """It outlasts a change of title."""
-        return f"analysis-{self.id}" + f"-{part}" * bool(part)
+        return f"{PREFIX}{self.id}" + f"-{part}" * bool(part)
 
     def export(self, part: str, title: str, summary: str, **fields: Any) -> Export:
         title = f"{self.title}: {title}"

@@ -14,7 +14,7 @@ from exports.table import Plain, tidy_table
 from exports.text import counted
 from reviews.models import Review
 from writeup.checking import check_all
-from writeup.deposit import agreed, assessments, conduct, contacts, outlines, selection
+from writeup.deposit import agreed, analyses, assessments, conduct, contacts, outlines, selection
 from writeup.deposit.datapackage import Described, column_lines, resource_name, table_resources
 from writeup.deposit.privacy import without_addresses
 from writeup.export import File, Progress
@@ -59,7 +59,7 @@ def deposit_of(material: Material, report: Progress = lambda *_: None) -> File:
                 archive.writestr(table.path, _csv(table))
                 tables.insert(0, replace(table, rows=()))
         resources = table_resources(tables)
-        for path, title, mediatype, content in _other_files(review):
+        for path, title, mediatype, content in (*_other_files(review), *analyses.files(material)):
             archive.writestr(path, content)
             resources.append({"name": resource_name(path), "path": path, "title": title, "mediatype": mediatype})
         package = {

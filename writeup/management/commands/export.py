@@ -9,6 +9,8 @@ from exports.saving import Unwritable, save
 from reviews.commands import DatabaseCommand
 from reviews.models import Review, User
 from reviews.refusal import Refused
+from writeup.analyses import analysis_exports
+from writeup.analyses_saved import PREFIX
 from writeup.archiving import archive_of
 from writeup.catalogue import DATA, EXPORTS, check_suits, own_file
 from writeup.checking import check
@@ -38,11 +40,15 @@ class Command(DatabaseCommand):
         parser.add_argument("--snapshot", metavar="NAME", help="make it from this snapshot, and not from today's data")
         parser.formatter_class = _HelpFormatter
         lines = [f"  {name:<33}{each.title} ({_extensions(each)})" for name, each in CHOICES.items()]
+        lines.append(
+            f"  {PREFIX + 'N':<33}A saved meta-analysis, N being the number in its address (.docx, .xlsx, .csv)"
+        )
+        lines.append(f"  {PREFIX + 'N-PART':<33}Its forest, input, script and so on. An unknown name lists them all")
         parser.epilog = "\n".join(["tables:", *lines])
 
     def handle(self, *, review: str, table: str, output: Path, **options: Any) -> None:
         reviewer, snapshot = options["reviewer"], options["snapshot"]
-        export = CHOICES.get(table)
+        export = _of_analysis(table, review, snapshot) if table.startswith(PREFIX) else CHOICES.get(table)
         if export is None:
             raise Refused(f"There is no table called “{table}”. The tables are: {', '.join(CHOICES)}.")
         format = export.format(output.suffix.removeprefix("."))
@@ -52,8 +58,8 @@ class Command(DatabaseCommand):
             raise Refused("--reviewer works only with the table called data.")
         if snapshot is not None and (export.is_live or reviewer is not None):
             raise Refused("A snapshot holds agreed data, and neither votes nor one reviewer's own answers.")
-        found = _review(review)
-        material = Material(found, None if snapshot is None else snapshot_called(found, snapshot))
+        material = _material(review, snapshot)
+        found = material.review
         if export.group is Group.BIAS:
             export = export_meant(table, CHOICES, material[AGREED].forms)
         check_suits(export, material)
@@ -76,6 +82,21 @@ class Command(DatabaseCommand):
         for note in file.notes:
             self.stderr.write(note, style_func=str)
         self.stdout.write(f"Wrote {output}")
+
+
+def _material(slug: str, snapshot: str | None) -> Material:
+    review = _review(slug)
+    return Material(review, None if snapshot is None else snapshot_called(review, snapshot))
+
+
+def _of_analysis(name: str, slug: str, snapshot: str | None) -> Export:
+    exports = {each.name: each for each in analysis_exports(_material(slug, snapshot))}
+    if name in exports:
+        return exports[name]
+    if not exports:
+        raise Refused(f"This {'review' if snapshot is None else 'snapshot'} has no saved analysis.")
+    lines = [f"  {each.name}: {each.title} ({_extensions(each)})" for each in exports.values()]
+    raise Refused("\n".join([f"There is no table called “{name}”. The saved analyses have:", *lines]))
 
 
 def _extensions(export: Export) -> str:

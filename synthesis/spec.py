@@ -5,24 +5,7 @@ from enum import StrEnum
 import msgspec
 from msgspec import Struct
 
-
-class Quantity(StrEnum):
-    C_STATISTIC = "c-statistic"
-    OE_RATIO = "oe-ratio"
-    SLOPE = "slope"
-    IN_THE_LARGE = "citl"
-
-    @property
-    def label(self) -> str:
-        return _LABELS[self]
-
-
-_LABELS = {
-    Quantity.C_STATISTIC: "C-statistic",
-    Quantity.OE_RATIO: "O:E ratio",
-    Quantity.SLOPE: "Calibration slope",
-    Quantity.IN_THE_LARGE: "Calibration-in-the-large",
-}
+from synthesis.statistics.measures import Measure, Method
 
 
 class Rule(StrEnum):
@@ -43,16 +26,17 @@ class Choice(Struct, frozen=True):
 
 
 class Spec(Struct, frozen=True):
-    measure: Quantity = Quantity.C_STATISTIC
+    measure: Measure = Measure.C_STATISTIC
     rule: Rule = Rule.EACH
     model: int | None = None  # None pools across models.
     stages: tuple[str, ...] = ("external",)  # Of apparent, internal and external.
     outcomes: tuple[str, ...] = ()  # As they were extracted. With none, any.
     horizons: tuple[str, ...] = ()  # Likewise.
     accuracy_stands_in: bool = False  # For a missing C-statistic.
-    is_wald: bool = False  # Otherwise Hartung-Knapp.
+    method: Method = Method.HARTUNG_KNAPP
     choices: tuple[Choice, ...] = ()
     moderators: tuple[str, ...] = ()  # See `moderators.Moderator.key`.
+    least_to_pool: int = 2  # Studies, below which they are only plotted.
     least_in_group: int = 5  # Studies in each category that is compared.
     least_for_trend: int = 10  # Studies in a regression on a number.
     least_for_funnel: int = 10  # Studies in the test of funnel asymmetry.

@@ -6,20 +6,22 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv, expit, log_expit, ndtri, stdtrit
+from scipy.special import betaincinv, expit, log_expit
 
 from synthesis.statistics.bivariate_likelihood import Array
 from synthesis.statistics.bivariate_search import Maximum, maximise
+from synthesis.statistics.distributions import critical_value
+from synthesis.statistics.measures import Z
 
 NODES = 21
 MOST_NODES = 51
 FEWEST_STUDIES = 3
+ENOUGH_STUDIES = 10
 LARGEST_COUNT = 10**8
 NO_SD = 1e-3
 WIDE_SD = 3.0
 PERFECT_CORRELATION = 1 - 1e-5
 LARGEST_LOG_RATIO = math.log(1e12)
-Z = float(ndtri(0.975))
 CELLS = ("true positives", "false positives", "false negatives", "true negatives")
 MEASURES = ("sensitivity", "specificity")
 
@@ -116,8 +118,8 @@ def fit(tables: Iterable[Sequence[float | None]], nodes: int = NODES) -> Fit:
     tp, fp, fn, tn = np.array([rows[index] for index in used], dtype=float).T
     correct, total = np.array([tp, tn]), np.array([tp + fn, tn + fp])
     result = _summarise(correct, total, nodes)
-    remarks = (*result.remarks, *_one_sided(total), *_cautions(result, nodes))
-    return replace(result, nodes=nodes, used=used, left_out=left_out, remarks=remarks)
+    result = replace(result, nodes=nodes, used=used, left_out=left_out)
+    return replace(result, remarks=(*result.remarks, *_one_sided(total), *_cautions(result)))
 
 
 def exact_interval(correct: float, total: float) -> Interval | None:
@@ -250,7 +252,7 @@ def _alone(name: str, correct: Array, total: Array, nodes: int) -> _Measure:
     if not maximum:
         return _Measure(None, f"The model for {name} alone did not converge, so no summary of it is given.")
     mean, variance = float(maximum.means[0]), float(maximum.covariance[0, 0])
-    quantile = float(stdtrit(studies - 1, 0.975)) if studies < FEWEST_STUDIES else Z
+    quantile = critical_value(studies - 1 if studies < FEWEST_STUDIES else None)
     half = quantile * math.sqrt(variance)
     remark = f"The {name} is from a random-effects logistic model."
     if studies < FEWEST_STUDIES:
@@ -265,8 +267,16 @@ def _one_sided(total: Array) -> Iterable[str]:
             yield f"{subject} nobody {who} the condition, and {verb} towards {other} only."
 
 
-def _cautions(result: Fit, nodes: int) -> Iterable[str]:
-    for name, sd in zip(MEASURES, (result.sd_sensitivity, result.sd_specificity), strict=True):
+def _cautions(result: Fit) -> Iterable[str]:
+    sds = (result.sd_sensitivity, result.sd_specificity)
+    if FEWEST_STUDIES <= result.studies < ENOUGH_STUDIES and sds != (None, None):
+        yield (
+            f"With only {result.studies} studies the variation between them tends to be underestimated, "
+            "so the intervals may be too narrow."
+        )
+    if result.nodes == 1 and any(sd and sd > WIDE_SD for sd in sds):
+        yield "The Laplace approximation is unreliable when studies vary this much. Use adaptive quadrature."
+    for name, sd in zip(MEASURES, sds, strict=True):
         if sd == 0:
             yield (
                 f"The variation in {name} between studies is estimated at its limit of 0. "

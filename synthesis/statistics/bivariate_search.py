@@ -65,11 +65,11 @@ def _moments(likelihood: Likelihood) -> tuple[Array, Array]:
 
 
 def _starts(means: Array, sds: Array) -> Array:
-    """Small reviews can have a peak for each sign of the correlation, and another with little variation."""
+    """Small reviews can have a peak for each sign of the correlation, and another with little or no variation."""
     return np.array(
         [
             [*means, scale * sds[0], scale * sds[1] * correlation, scale * sds[1] * (1 - correlation**2) ** 0.5]
-            for scale, correlation in [(1, -0.8), (1, 0.8), (0.1, 0), (2, 0)]
+            for scale, correlation in [(1, -0.8), (1, 0.8), (0, 0), (0.2, 0), (2, 0)]
         ]
     )
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, expit, logit
+from scipy.special import expit, logit
 
 from synthesis.statistics.bivariate import Fit, Interval, Logits, from_logits
 from synthesis.statistics.bivariate_likelihood import Array
+from synthesis.statistics.distributions import chi_square_p
 
 POINTS = 120
 
@@ -120,4 +121,4 @@ def _wald(groups: list[Logits], measures: list[int]) -> ChiSquare:
     weights = np.linalg.inv(np.array([group.covariance for group in groups])[:, measures][:, :, measures])
     gaps = means - np.linalg.solve(weights.sum(axis=0), np.einsum("gij,gj->i", weights, means))
     statistic, df = float(np.einsum("gi,gij,gj->", gaps, weights, gaps)), len(measures) * (len(groups) - 1)
-    return ChiSquare(statistic, df, float(chdtrc(df, statistic)))
+    return ChiSquare(statistic, df, chi_square_p(statistic, df))

@@ -26,6 +26,7 @@ class Remark:
     item: str
     text: str
     points_to: str = ""  # The code of the option that it suggests, if it suggests one.
+    topic: str = ""  # Names a further hint on one item, whose changes are watched apart from the first's.
 
 
 # Each rule gets one evaluation's answers with its kind, or the study's own answers with None. Answers to items that are
@@ -49,6 +50,8 @@ class Instrument:
     facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Section → the other form's items or tables.
     summary: str = ""  # What it is for, in a sentence, for a lead who is choosing.
     is_usual: bool = False  # A review uses it until a lead chooses.
+    # Section → a button's label and the name of a URL (review, sheet, evaluation) whose page fills its rows.
+    fillers: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     tailor: Callable[[Form], "Instrument"] | None = None  # For rules that depend on which items a review's form has.
 
     def for_form(self, form: Form) -> "Instrument":

@@ -15,6 +15,8 @@ class ExtractionConfig(AppConfig):
         summary = "What each prediction model is, how it was made and how well it performed."
         register(Instrument(CHARMS, "Extract", check, derive, summary=summary, is_usual=True))
         summary = "Each index test, its reference standard, and a 2×2 table for each cut-off."
-        register(Instrument(ACCURACY, "Extract", accuracy_checks.check, accuracy_checks.derive, summary=summary))
+        fillers = {"tables": ("Count a participant file…", "synthesis:participant_file")}
+        rules = accuracy_checks.check, accuracy_checks.derive
+        register(Instrument(ACCURACY, "Extract", *rules, summary=summary, fillers=fillers))
         summary = "Which predictors went with the outcome, or with one treatment doing better. It needs no model."
         register(Instrument(findings.FINDINGS, "Extract", findings.check, summary=summary))

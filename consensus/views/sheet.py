@@ -84,6 +84,7 @@ def sheet(request: ReviewRequest, review: Review, pk: int) -> HttpResponse:
         "previous": pages[position - 1] if position else None,
         "next": pages[position + 1] if position + 1 < len(pages) else None,
         "sections": [(each, controls.entries(each), preset_item(each)) for each in page.sections],
+        "fillers": frame.instrument.fillers.items(),
         "listed": _list_elsewhere(page, pages),
         "keys": " ".join(item.key for item in items),
         "takes_states": any(item.takes_states for item in items),

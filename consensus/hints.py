@@ -47,13 +47,17 @@ def digest_of(hint: Remark) -> str:
     return hashlib.sha256(hint.text.encode()).hexdigest()[:16]
 
 
+def key_of(evaluation: int, hint: Remark) -> str:
+    return f"{evaluation}:{hint.item}:{hint.topic}" if hint.topic else f"{evaluation}:{hint.item}"
+
+
 def hints_in_view(viewer: User | None, assignment: Assignment, outline: Outline) -> dict[str, list[str]]:
     """What a sheet keeps of the hints that its author could see."""
     seen: dict[str, list[str]] = {}
     if evidence := evidence_for(viewer, assignment, outline):
         for evaluation in outline:
             for hint in evidence.hints(assignment.instrument, outline, evaluation):
-                seen.setdefault(f"{evaluation}:{hint.item}", []).append(digest_of(hint))
+                seen.setdefault(key_of(evaluation, hint), []).append(digest_of(hint))
     return seen
 
 
@@ -61,15 +65,16 @@ def changed_hints(
     form: Form, evaluation: int, answers: Part, hints: Iterable[Remark], seen: Mapping[str, list[str]]
 ) -> set[str]:
     """The answered items whose hint is no longer the one that was seen, or is new and points the other way."""
-    now = {hint.item: hint for hint in hints}
-    changed = set()
-    for key, value in plain(answers).items():
-        hint, earlier = now.get(key), seen.get(f"{evaluation}:{key}")
-        if earlier:
-            if hint is None or digest_of(hint) not in earlier:
-                changed.add(key)
-        elif hint and hint.points_to:
-            pointed, chosen = form.items[key].option(hint.points_to), form.items[key].option(value.text)
+    now, values = {key_of(evaluation, hint): hint for hint in hints}, plain(answers)
+    changed = {
+        key.split(":")[1]
+        for key, earlier in seen.items()
+        if key.startswith(f"{evaluation}:") and (key not in now or digest_of(now[key]) not in earlier)
+    }
+    for key, hint in now.items():
+        if key not in seen and hint.points_to and hint.item in values:
+            item = form.items[hint.item]
+            pointed, chosen = item.option(hint.points_to), item.option(values[hint.item].text)
             if pointed and chosen and (pointed.family or pointed.code) != (chosen.family or chosen.code):
-                changed.add(key)
-    return changed
+                changed.add(hint.item)
+    return changed & values.keys()

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from consensus.definition import Kind
 from consensus.frame import asked
-from consensus.hints import digest_of
+from consensus.hints import digest_of, key_of
 from consensus.instrument import INSTRUMENTS
 from consensus.layering import layer
 from consensus.locking import lock
@@ -131,5 +131,5 @@ def _hints_seen(version: FormVersion, deliveries: Sequence[Delivery]) -> Iterato
         for evaluation, kind in each.outline.items():
             if source and each.study.pk in facts:
                 for hint in instrument.hints(asked(source, kind, facts[each.study.pk].get(evaluation, {})), kind):
-                    seen.setdefault(f"{evaluation}:{hint.item}", []).append(digest_of(hint))
+                    seen.setdefault(key_of(evaluation, hint), []).append(digest_of(hint))
         yield seen

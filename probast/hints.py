@@ -5,14 +5,17 @@ does not depend on the order of rows or options, or on how a number was printed.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from consensus.definition import Form
 from consensus.instrument import Remark
 from consensus.values import BLANK, Part, RowId, State
+from exports.text import counted
 from extraction.charms import CHARMS
 from extraction.facts import Facts
 from extraction.measures import Aspect
+from probast import sample_size
 from probast.definition import PROBAST, Signal
 from probast.probast_ai import PERFORMANCE, PROBAST_AI, STAGES
 from studies.kinds import EvaluationKind
@@ -51,6 +54,8 @@ def hints(form: Form, part: Part, kind: EvaluationKind | None) -> Iterator[Remar
             evidence, signal = hint
             text = f"{evidence} That points to {signal.label}." if signal else evidence
             yield Remark(RowId(form.section_of[key].key), key, text, signal.value if signal else "")
+            if finder is _size and kind is EvaluationKind.DEVELOPMENT and (text := _riley(facts)):
+                yield Remark(RowId(form.section_of[key].key), key, text, topic="riley")
 
 
 def _size(facts: Facts, kind: EvaluationKind) -> Hint | None:
@@ -69,6 +74,59 @@ def _development_size(facts: Facts) -> Hint | None:
     if epp.value < ENOUGH_EPP:
         return f"{evidence} is between {TOO_FEW_EPP} and {ENOUGH_EPP}, so this is a judgement.", None
     return f"{evidence} is {ENOUGH_EPP} or more.", Signal.YES
+
+
+def _riley(facts: Facts) -> str:
+    """It points nowhere: PROBAST's guidance is in terms of EPP, and the minimum is only as good as its R²."""
+    sample, methods = facts.sample("development"), facts.codes("method")
+    is_binary = facts.outcome_type == "binary" if facts.outcome_type else "logistic" in methods
+    # An override says that the counts do not describe the analysis.
+    if not is_binary or facts.epp != facts.computed_epp or not (facts.parameters and sample):
+        return ""
+    if not (sample.participants and sample.events and 0 < sample.events < sample.participants):
+        return ""
+    prevalence = sample.events / sample.participants
+    r2, source = _expected_r2(facts, prevalence)
+    needed = sample_size.minimum_size(facts.parameters, prevalence, r2).participants
+    verdict = "enough" if sample.participants >= needed else "too few"
+    caveat = " The criteria are for regression, and machine learning needs more." * ("machine_learning" in methods)
+    return (
+        f"Riley’s minimum sample size is {needed:,}, and the study has {sample.participants:,}: {verdict}. This is for "
+        f"{counted(facts.parameters, 'parameter')} and a risk of {100 * prevalence:.3g}%, from {source}.{caveat}"
+    )
+
+
+# In order of preference, each with its name and its way to a Cox-Snell R².
+_R2_SOURCES: dict[str, tuple[str, Callable[[float, float], float]]] = {
+    "r2_cox_snell": ("Cox-Snell R²", lambda value, prevalence: value),
+    "r2_nagelkerke": ("Nagelkerke R²", sample_size.cox_snell_from_nagelkerke),
+    "c_statistic": ("C-statistic", sample_size.cox_snell_from_c),
+    "harrell_c": ("C-statistic", sample_size.cox_snell_from_c),
+}
+_R2_STAGES = {
+    "internal": "the internally validated {} of {:g}",
+    "apparent": "the apparent {} of {:g}. An apparent value is optimistic, so the true minimum is probably higher",
+}
+_LEAST_R2 = 1e-9  # Below this a model explains nothing, and the minimum has no meaning.
+
+
+def _expected_r2(facts: Facts, prevalence: float) -> tuple[float, str]:
+    """A Cox-Snell R², and where it is from. Of several like results the lowest counts, and an impossible one never."""
+    results = [each for each in facts.performance if not (each.algorithm or each.subgroup)]
+    values = sorted(
+        (float(each.estimate.value), each.measure.code, each.stage) for each in results if each.estimate.value
+    )
+    for code, (name, convert) in _R2_SOURCES.items():
+        for stage, wording in _R2_STAGES.items():
+            for value in (value for value, *kind in values if kind == [code, stage] and 0 < value < 1):
+                with suppress(ValueError):
+                    if _LEAST_R2 < (r2 := convert(value, prevalence)) < sample_size.max_cox_snell(prevalence):
+                        return r2, wording.format(name, value)
+    default = sample_size.DEFAULT_NAGELKERKE
+    source = (
+        f"Riley’s default of {default:.0%} of the greatest possible R², as no usable R² or C-statistic was extracted"
+    )
+    return sample_size.cox_snell_from_nagelkerke(default, prevalence), source
 
 
 def _external_size(facts: Facts, kind: EvaluationKind) -> Hint | None:

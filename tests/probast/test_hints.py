@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from consensus.hints import changed_hints, digest_of, key_of
 from consensus.values import State, Value
 from extraction.charms import CHARMS
 from probast.definition import PROBAST
@@ -13,7 +14,7 @@ NOT_REPORTED = Value(State.NOT_REPORTED)
 
 
 def hinted(*rows, kind=DEV, **answers):
-    return {hint.item: hint for hint in hints(PROBAST, values(CHARMS, *rows, **answers), kind)}
+    return {hint.topic or hint.item: hint for hint in hints(PROBAST, values(CHARMS, *rows, **answers), kind)}
 
 
 def sample(events, participants=5000, role="development"):
@@ -111,3 +112,55 @@ def test_hints_do_not_change_with_order_printing_or_unrelated_facts(measures, co
 
 def test_a_hint_changes_with_the_facts_behind_it():
     assert hinted(sample(104), candidate_parameters="8") != hinted(sample(105), candidate_parameters="8")
+
+
+def result(measure, value, stage="apparent", **more):
+    return {"measure": measure, "measure_value": value, "measure_stage": stage, **more}
+
+
+def sized(*results, events=174, **answers):
+    return hinted(sample(events, 1000), *results, **{"candidate_parameters": "24", "outcome_type": "binary"} | answers)
+
+
+@pytest.mark.parametrize(
+    ("results", "says"),
+    [
+        ([result("r2_cox_snell", "0.288"), result("c_statistic", "0.6")], "is 662, and the study has 1,000: enough"),
+        ([result("r2_nagelkerke", "0.30")], "apparent Nagelkerke R² of 0.3. An apparent value is optimistic"),
+        ([result("c_statistic", "0.8"), result("c_statistic", "0.7", "internal")], "validated C-statistic of 0.7."),
+        ([result("r2_cox_snell", "0.7"), result("c_statistic", "0.5")], "default of 15%"),
+        ([result("c_statistic", "0.8", measure_subgroup="Women")], "too few"),
+    ],
+)
+def test_rileys_minimum_names_its_source(results, says):
+    assert says in sized(*results)["riley"].text
+
+
+@pytest.mark.parametrize(
+    "facts", [{"outcome_type": "time_to_event"}, {"epp_override": "30"}, {"events": 0}, {"events": 1000}]
+)
+def test_rileys_minimum_needs_a_binary_outcome_and_counts_that_describe_it(facts):
+    assert "riley" not in sized(**facts)
+
+
+@given(st.sampled_from(["r2_cox_snell", "r2_nagelkerke", "c_statistic"]), st.floats(-1, 2), st.integers(1, 999))
+def test_any_reported_value_gives_a_minimum(measure, value, events):
+    assert "minimum sample size is" in sized(result(measure, str(value)), events=events)["riley"].text
+
+
+def test_probast_ai_gets_rileys_minimum_for_a_development():
+    part = values(CHARMS, sample(174), candidate_parameters="24", method="logistic")
+    assert [hint.item for hint in hints(PROBAST_AI, part, DEV) if hint.topic] == ["q4_1_development"]
+
+
+def test_rileys_minimum_flags_only_a_rating_that_saw_it_and_only_when_it_changes():
+    before, after = sized(result("c_statistic", "0.80")), sized(result("c_statistic", "0.70"))
+
+    def flagged(seen, now):
+        digests = {key_of(1, hint): [digest_of(hint)] for hint in seen}
+        return changed_hints(PROBAST, 1, values(PROBAST, q4_1="yes"), now.values(), digests)
+
+    assert flagged([before["q4_1"]], after) == set()
+    assert flagged(before.values(), sized(result("c_statistic", "0.8"))) == set()
+    assert flagged(before.values(), after) == {"q4_1"}
+    assert flagged(before.values(), sized(outcome_type="time_to_event")) == {"q4_1"}

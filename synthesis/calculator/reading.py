@@ -252,11 +252,11 @@ class _Reader:
         if stated and stated not in (listed, len(equation.terms)):
             yield f"The paper counts {stated} predictors, and {listed} are listed. Check that none is missing."
         if any(term.is_ratio for term in equation.terms):
-            yield "Coefficients are the logarithms of rounded ratios, so the result may differ a little from the paper’s."
+            yield "Coefficients are the logarithms of rounded ratios, so results may differ a little from the paper’s."
         if any(len(term.factors) == 2 for term in equation.terms):
             yield "An interaction multiplies its predictors after each is centred and divided as in its own row."
         if text(self.answers, "shrinkage") == "uniform":
-            yield "The model was shrunk uniformly. No factor is applied here, so check that these are the shrunk weights."
+            yield "The model was shrunk uniformly. No factor is applied here: check that the weights are shrunk."
         if equation.method is Method.COX:
             yield "The baseline survival is taken to hold where the sum is 0. Check that the paper centres it likewise."
 

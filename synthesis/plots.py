@@ -123,8 +123,7 @@ def _bubbles(title: str, result: Result, explained: Explained, fit: Regression) 
     measure, (intercept, slope) = result.spec.measure, fit.coefficients
     pairs = zip((row.estimate for row in result.used), explained.values, strict=True)
     studies = [scatter.Study(each.y, each.se, x) for each, x in pairs if each and isinstance(x, float)]
-    limits = " to ".join(map(wording.significant, slope.ci))
-    change = f"Slope{wording.on_scale(measure)}: {wording.significant(slope.estimate)} (95% CI {limits})"
+    change = f"Slope{wording.on_scale(measure)}: {wording.coefficient(slope)}"
     notes = [f"{change}; {wording.p_value(slope.test.p)}.", *fit.remarks]
     line = (intercept.estimate, slope.estimate)
     return scatter.bubbles(title, measure, explained.label, studies, line=line, tau2=fit.tau2, notes=notes)

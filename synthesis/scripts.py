@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from math import inf
+
+from msgspec import structs
 
 from exports.table import Note, Plain, Table, tidy_table
 from exports.text import counted
@@ -103,9 +106,16 @@ def _plain(value: str | float | None) -> Plain:
 def _reported(row: Row, estimate: Estimate) -> Reported:
     """An accuracy goes with its standard error, or it would get that of a C-statistic from the counts."""
     if not row.is_stand_in:
-        return row.reported
+        return _without_the_impossible(row.reported)
     se = estimate.se * estimate.value * (1 - estimate.value)
     return Reported(value=estimate.value, se=se, n_participants=row.reported.n_participants)
+
+
+def _without_the_impossible(reported: Reported) -> Reported:
+    """The analysis has set these aside, as the row's remarks say, and `pool` would refuse the whole file for one."""
+    most = {"se": inf, "n_events": inf, "expected_events": inf, "observed_risk": 1, "expected_risk": 1}
+    wrong = [name for name, limit in most.items() if not 0 <= (getattr(reported, name) or 0) <= limit]
+    return structs.replace(reported, **dict.fromkeys(wrong))
 
 
 def input_table(result: Result) -> Table:

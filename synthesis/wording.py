@@ -1,9 +1,10 @@
 """The figures of a meta-analysis as a journal prints them, and the names under which its files download."""
 
 import re
+from decimal import Decimal
 
 from synthesis.statistics.measures import Limits, Measure
-from synthesis.statistics.results import Summary, Test
+from synthesis.statistics.results import Coefficient, Summary, Test
 
 PREFIX = "analysis-"
 
@@ -26,6 +27,15 @@ def number(value: float, places: int) -> str:
 def significant(value: float) -> str:
     """For a variance or a coefficient, whose size depends on its units."""
     return "0" if abs(value) < 1e-12 else number(value, 3) if abs(value) >= 0.01 else f"{value:.2g}".replace("-", "−")
+
+
+def as_decimal(value: float) -> Decimal:
+    """The same, for a cell that a spreadsheet takes as a number."""
+    return Decimal(significant(value).replace("−", "-"))
+
+
+def coefficient(found: Coefficient) -> str:
+    return f"{significant(found.estimate)} (95% CI {' to '.join(map(significant, found.ci))})"
 
 
 def places_of(measure: Measure) -> int:

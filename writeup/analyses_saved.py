@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from exports.drawing import Drawing
 from reviews.models import Review
-from writeup.export import FIGURES, Export, Group
+from synthesis.wording import export_name
+from writeup.export import CSV, FIGURES, XLSX, Export, Group
 from writeup.material import Material, Source
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-PREFIX = "analysis-"
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,7 @@ class Saved:
         return f"Meta-analysis: {self.title}"
 
     def name(self, part: str = "") -> str:
-        """It outlasts a change of title."""
-        return f"{PREFIX}{self.id}" + f"-{part}" * bool(part)
+        return export_name(self.id, part)
 
     def export(self, part: str, title: str, summary: str, **fields: Any) -> Export:
         title = f"{self.title}: {title}"
@@ -40,7 +38,8 @@ class Saved:
     def figure(
         self, part: str, title: str, summary: str, draw: Callable[[Material], Drawing[Any]], **fields: Any
     ) -> Export:
-        return self.export(part, title, summary, formats=FIGURES, figure=partial(_paint, draw), **fields)
+        formats = (*FIGURES, XLSX, CSV) if "table" in fields else FIGURES
+        return self.export(part, title, summary, formats=formats, figure=partial(_paint, draw), **fields)
 
 
 def _paint(draw: Callable[[Material], Drawing[Any]], material: Material, figure: "Figure") -> None:

@@ -68,6 +68,7 @@ def table(request: ReviewRequest, review: Review, name: str) -> HttpResponse:
         "gaps": check(export, material, found),
         "tables": [(each, to_html(_first_rows(each))) for each in found],
         "prose": export.prose and prose_to_html(export.prose(material)),
+        "script": export.script and export.script(material),
         "preview_rows": PREVIEW_ROWS,
     }
     return render(request, "writeup/table.html", _shared(material) | context)

@@ -9,8 +9,8 @@ from exports.saving import Unwritable, save
 from reviews.commands import DatabaseCommand
 from reviews.models import Review, User
 from reviews.refusal import Refused
+from synthesis.wording import PREFIX
 from writeup.analyses import analysis_exports
-from writeup.analyses_saved import PREFIX
 from writeup.archiving import archive_of
 from writeup.catalogue import DATA, EXPORTS, check_suits, own_file
 from writeup.checking import check

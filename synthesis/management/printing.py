@@ -17,7 +17,7 @@ def performance_lines(report: Report) -> Iterator[str]:
     if report["k"] > 1:
         prediction = _range(report, "prediction") if report["k"] > 2 else "needs three estimates"
         p = "< 0.001" if report["q_p"] < 0.001 else f"= {report['q_p']:.3f}"
-        yield f"\n{report['k']} estimates, by REML on the {measure.scale} scale, with {report['method'].label} intervals"
+        yield f"\n{report['k']} estimates: REML on the {measure.scale} scale, {report['method'].label} intervals"
         yield from _aligned(
             [
                 (f"Pooled {measure.noun} (95% CI)", _with_limits(report, "estimate", "ci")),

@@ -256,9 +256,7 @@ def _bare_ratio(reported: Reported) -> float | None:
         (1, reported.eo_ratio),
         (reported.observed_risk, reported.expected_risk),
     ]
-    return next(
-        (top / bottom for top, bottom in quotients if top is not None and (bottom or 0) > _SMALLEST and bottom), None
-    )
+    return next((top / bottom for top, bottom in quotients if top is not None and bottom and bottom > _SMALLEST), None)
 
 
 def _doubts(measure: Measure, reported: Reported, route: _Route) -> Iterator[str]:

@@ -17,6 +17,14 @@ _FEW = {
     "interval. Read the estimates themselves, not their average.",
     3: "With three estimates the prediction interval rests on one degree of freedom, and is very uncertain.",
 }
+SEVERAL_MAXIMA = (
+    "The likelihood has more than one maximum, so τ² is poorly determined. The highest is used, and R may stop at "
+    "another."
+)
+_OUTSIDE = (
+    "τ² lies outside its own interval, which is made from Q. That happens when small and large studies scatter "
+    "differently: look for outliers."
+)
 
 
 def pool(estimates: Sequence[Effect], measure: Measure, method: Method = Method.HARTUNG_KNAPP) -> Pooled:
@@ -25,9 +33,12 @@ def pool(estimates: Sequence[Effect], measure: Measure, method: Method = Method.
         raise ValueError("There are no estimates to pool.")
     data = Data.of(estimates)
     fit = reml.fit(data)
+    summary, limits = summarise(fit, measure, method), reml.tau2_limits(data) if data.df else None
+    if limits and limits.upper and not limits.lower <= fit.tau2 <= limits.upper:
+        summary = structs.replace(summary, remarks=(*summary.remarks, _OUTSIDE))
     return Pooled(
-        **structs.asdict(summarise(fit, measure, method)),
-        tau2_ci=reml.tau2_limits(data) if data.df else None,
+        **structs.asdict(summary),
+        tau2_ci=limits,
         weights=tuple((100 * fit.weights / fit.weights.sum()).tolist()),
     )
 
@@ -71,5 +82,7 @@ def _remarks(fit: Fit, measure: Measure, half_width: float, *, is_hartung_knapp:
             "The estimates agree more closely than their standard errors imply, so the Hartung-Knapp interval is "
             f"narrower than the Wald interval, {lower:.3f} to {upper:.3f}. Report the wider one too."
         )
+    if fit.maxima > 1:
+        yield SEVERAL_MAXIMA
     if k > 2 and not fit.tau2:
         yield "τ² is estimated as 0, so the prediction interval allows for no heterogeneity, though there may be some."

@@ -9,7 +9,7 @@ import numpy as np
 from synthesis.statistics import reml
 from synthesis.statistics.distributions import chi_square_p, critical_value, f_p, two_sided_p
 from synthesis.statistics.measures import Limits, Measure, Method
-from synthesis.statistics.pooling import pool
+from synthesis.statistics.pooling import SEVERAL_MAXIMA, pool
 from synthesis.statistics.reml import Array, Data, Effect, Fit
 from synthesis.statistics.results import Coefficient, NotEstimable, Regression, Subgroup, Subgroups, Test
 
@@ -155,6 +155,8 @@ def _without_a_value(count: int) -> Iterator[str]:
 def _remarks(fit: Fit, method: Method) -> Iterator[str]:
     if len(fit.weights) < ESTIMATES_PER_TERM * (len(fit.coefficients) - 1):
         yield f"With fewer than {ESTIMATES_PER_TERM} estimates for each term, take the result as exploratory."
+    if fit.maxima > 1:
+        yield SEVERAL_MAXIMA
     if method is Method.HARTUNG_KNAPP and fit.has_no_scatter:
         yield (
             "The model fits exactly, so Hartung-Knapp intervals would have no width. They use the studies' own "

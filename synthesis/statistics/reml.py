@@ -5,7 +5,7 @@ takes y to its weighted residuals. P is k by k, so it is never formed.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from synthesis.statistics.distributions import chi_square_quantile
 from synthesis.statistics.measures import Limits, Method
+from synthesis.statistics.roots import root
 
 Array = NDArray[np.float64]
 
@@ -54,6 +55,7 @@ class Fit(NamedTuple):
     q: float
     df: int
     scatter: float  # Hartung and Knapp's factor.
+    maxima: int = 1  # Of the likelihood.
 
     @property
     def has_no_scatter(self) -> bool:
@@ -101,7 +103,8 @@ def fit(data: Data) -> Fit:
     order = data.v.argsort()
     origin = data.y[order[0]]
     ordered = Data(data.y[order] - origin, data.v[order], data.x[order])
-    tau2 = _tau2(ordered) if data.df else 0.0
+    peaks = _peaks(ordered) if data.df else [0.0]
+    tau2 = peaks[int(_project(ordered, peaks).deviance.argmin())] if peaks[1:] else peaks[0]
     both = _project(ordered, [0, tau2])
     inverse = np.linalg.inv(both.triangle[1])
     coefficients = inverse @ both.rotated[1]
@@ -109,7 +112,7 @@ def fit(data: Data) -> Fit:
     q, squares = both.squares.tolist()
     i2 = 100 * tau2 / (tau2 + data.df / float(both.trace[0])) if tau2 else 0.0
     scatter = squares / data.df if data.df else 0.0
-    return Fit(coefficients, inverse @ inverse.T, 1 / (data.v + tau2), tau2, i2, q, data.df, scatter)
+    return Fit(coefficients, inverse @ inverse.T, 1 / (data.v + tau2), tau2, i2, q, data.df, scatter, len(peaks))
 
 
 def least_squares(data: Data) -> Fit:
@@ -127,25 +130,24 @@ def tau2_limits(data: Data) -> Limits:
         if q <= target:
             return 0.0
         # 1/Q is nearly straight in τ², and Q < unweighted/τ².
-        ends = 0.0, 2 * unweighted / target
-        return _root(lambda tau2: 1 - target / _project(data, tau2).squares, *ends)
+        return root(lambda tau2: 1 - target / float(_project(data, [tau2]).squares[0]), 0, 2 * unweighted / target)
 
     return Limits(limit(chi_square_quantile(0.975, data.df)), limit(chi_square_quantile(0.025, data.df)))
 
 
 def _project(data: Data, tau2: Sequence[float] | Array) -> _Projection:
     w = 1 / (data.v + np.asarray(tau2, dtype=float)[:, None])
-    root = np.sqrt(w)
+    scale = np.sqrt(w)
     if data.x.shape[1] == 1:
         total = w.sum(axis=1, keepdims=True)
         mean = (w @ data.y)[:, None] / total
         # Σw − Σw²/Σw as a sum over pairs, in which nothing cancels.
         trace = 2 * (w[:, 1:] * w[:, :-1].cumsum(axis=1)).sum(axis=1) / total[:, 0]
         norm = np.sqrt(total)
-        return _Projection(w, root * (data.y - mean), trace, norm[:, :, None], norm * mean)
-    basis, triangle = np.linalg.qr(root[:, :, None] * data.x)
-    rotated = np.einsum("gkp,gk->gp", basis, root * data.y)
-    residuals = root * data.y - np.einsum("gkp,gp->gk", basis, rotated)
+        return _Projection(w, scale * (data.y - mean), trace, norm[:, :, None], norm * mean)
+    basis, triangle = np.linalg.qr(scale[:, :, None] * data.x)
+    rotated = np.einsum("gkp,gk->gp", basis, scale * data.y)
+    residuals = scale * data.y - np.einsum("gkp,gp->gk", basis, rotated)
     # P has k − p eigenvalues that are no less than the least weight, whatever rounding does to the leverages.
     trace = np.maximum((w * (1 - (basis**2).sum(axis=2))).sum(axis=1), data.df * w.min(axis=1))
     return _Projection(w, residuals, trace, triangle, rotated)
@@ -155,32 +157,17 @@ def _unweighted_squares(data: Data) -> float:
     return float(_project(data._replace(v=np.ones_like(data.v)), [0]).squares[0])
 
 
-def _tau2(data: Data) -> float:
-    """The highest of the likelihood's maxima, of which there can be several."""
+def _peaks(data: Data) -> list[float]:
+    """Each τ² at which the likelihood has a maximum."""
     least, scatter = float(data.v.min()), _unweighted_squares(data) / data.df
     # y'PPy ≤ (greatest w)² × unweighted squares and tr P ≥ df × least w, so the likelihood only falls beyond this.
     reach = 1.01 * (scatter + math.sqrt(scatter * data.v.max())) / least
     if reach <= 1:
-        return 0.0
+        return [0.0]
     steps = math.ceil(math.log(reach) / _GRID_STEP)
     grid = least * np.expm1(_GRID_STEP * np.arange(steps + 1))
     rises = _project(data, grid).score > 0
     peaks = [] if rises[0] else [0.0]
     for at in np.flatnonzero(rises[:-1] & ~rises[1:]):
-        peaks.append(_root(lambda tau2: _project(data, tau2).score, float(grid[at]), float(grid[at + 1])))
-    return peaks[0] if len(peaks) == 1 else peaks[int(_project(data, peaks).deviance.argmin())]
-
-
-def _root(falling: Callable[[list[float]], Array], low: float, high: float) -> float:
-    """By the Illinois method. scipy.optimize takes longer to import than a whole analysis takes to run."""
-    (a, b), (at_a, at_b) = (low, high), falling([low, high]).tolist()
-    if at_a <= 0 or at_b >= 0:
-        return a if at_a <= 0 else b
-    for _ in range(200):
-        c = (a * at_b - b * at_a) / (at_b - at_a)
-        at_c = float(falling([c])[0])
-        if abs(at_c) < 1e-13 or abs(b - a) < 1e-13 * c:
-            break
-        a, at_a = (b, at_b) if at_c * at_b < 0 else (a, at_a / 2)
-        b, at_b = c, at_c
-    return float(c)
+        peaks.append(root(lambda tau2: float(_project(data, [tau2]).score[0]), *grid[at : at + 2].tolist()))
+    return peaks or [float(grid[-1])]  # Only rounding can hide them all.

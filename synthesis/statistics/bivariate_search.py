@@ -6,7 +6,7 @@ import numpy as np
 
 from synthesis.statistics.bivariate_likelihood import Array, Likelihood
 
-MOST_STEPS = 80
+MOST_STEPS = 50
 LONGEST_STEP = 2.0
 DIFFERENCE = 1e-6
 SMALLEST_GAIN = 1e-11
@@ -15,6 +15,8 @@ SADDLE = 1e-3
 LARGEST_SD = 15.0  # On the logit scale. A search that gets here is running off to infinity.
 MOST_POINTS = 50_000  # In one array, to bound the memory and stay in the processor's cache.
 BOTH, FIRST_ONLY = [0, 1, 2, 3, 4], [0, 2]
+
+Start = tuple[Array, Array]  # Means, and the covariance between studies.
 
 
 @dataclass(frozen=True)
@@ -25,29 +27,6 @@ class Maximum:
     log_likelihood: float
 
 
-def maximise(correct: Array, total: Array, nodes: int) -> Maximum | None:
-    """Takes one or two rows of counts, with a column for each study. None if the search finds no maximum."""
-    size = len(correct)
-    free = BOTH if size == 2 else FIRST_ONLY
-    correct, total = (np.pad(counts, ((0, 2 - size), (0, 0))) for counts in (correct, total))
-    means, sds = _moments(Likelihood(correct, total, 1))
-    # L21 and L22 cannot be told apart where L11 is 0, so the measure that varies more goes first.
-    order = [1, 0] if size == 2 and sds[1] > sds[0] else [0, 1]
-    correct, total = correct[order], total[order]
-    starts = _starts(means[order], sds[order])
-    peaks = _climb(Likelihood(correct, total, 1), starts, free)
-    if nodes > 1:
-        likelihood = Likelihood(correct, total, nodes)
-        near = np.array([peak.parameters for peak in peaks]).reshape(-1, 5)
-        peaks = _climb(likelihood, near, free) or _climb(likelihood, starts, free)
-    if not peaks:
-        return None
-    best, back = peaks[0], np.ix_(order[:size], order[:size])
-    _, _, l11, l21, l22 = best.parameters
-    factor = np.array([[l11, 0], [l21, l22]])
-    return Maximum(best.parameters[order[:size]], best.covariance[back], (factor @ factor.T)[back], best.value)
-
-
 @dataclass(frozen=True)
 class _Peak:
     parameters: Array
@@ -55,34 +34,63 @@ class _Peak:
     covariance: Array
 
 
-def _moments(likelihood: Likelihood) -> tuple[Array, Array]:
-    """Rough means and SDs of the logits, in which no single study weighs much more than another."""
-    weights = likelihood.precisions / (1 + likelihood.precisions) + 1e-12
+def maximise(correct: Array, total: Array, nodes: int) -> Maximum | None:
+    """Takes one or two rows of counts, with a column for each study. None if the search finds no maximum."""
+    starts = _starts(Likelihood(correct, total, 1))
+    found = _search(correct, total, 1, starts)
+    if nodes > 1:
+        near = [(maximum.means, maximum.between) for maximum in found]
+        found = (_search(correct, total, nodes, near) if near else []) or _search(correct, total, nodes, starts)
+    return found[0] if found else None
+
+
+def _starts(likelihood: Likelihood) -> list[Start]:
+    """Small reviews can have a peak for each sign of the correlation, and another with little or no variation."""
+    weights = likelihood.precisions / (1 + likelihood.precisions) + 1e-12  # No one study weighs much more than another.
     means = np.average(likelihood.logits, weights=weights, axis=1)
     spread = np.average((likelihood.logits - means[:, None]) ** 2, weights=weights, axis=1)
     noise = np.average(1 / (likelihood.precisions + 1e-12), weights=weights, axis=1)
-    return means, np.sqrt(np.maximum(spread - noise, spread / 10 + 0.001))
+    sds = np.sqrt(np.maximum(spread - noise, spread / 10 + 0.001))
+    return [
+        (means, scale**2 * np.outer(sds, sds) * np.where(np.eye(len(sds)), 1, correlation))
+        for scale, correlation in [(1, -0.8), (1, 0.8), (0, 0), (0.2, 0), (2, 0)]
+    ]
 
 
-def _starts(means: Array, sds: Array) -> Array:
-    """Small reviews can have a peak for each sign of the correlation, and another with little or no variation."""
-    return np.array(
-        [
-            [*means, scale * sds[0], scale * sds[1] * correlation, scale * sds[1] * (1 - correlation**2) ** 0.5]
-            for scale, correlation in [(1, -0.8), (1, 0.8), (0, 0), (0.2, 0), (2, 0)]
-        ]
-    )
+def _search(correct: Array, total: Array, nodes: int, starts: list[Start]) -> list[Maximum]:
+    """L21 and L22 can hardly be told apart where L11 is near 0, so the measure that varies more is tried first."""
+    size = len(correct)
+    likely = np.argsort(-starts[0][1].diagonal())
+    for order in (likely, likely[::-1])[:size]:
+        square = np.ix_(order, order)
+        counts, totals = (np.pad(each[order], ((0, 2 - size), (0, 0))) for each in (correct, total))
+        points = np.zeros((len(starts), 5))
+        free = BOTH if size == 2 else FIRST_ONLY
+        for point, (means, between) in zip(points, starts, strict=True):
+            factor = np.linalg.cholesky(between[square] + 1e-12 * np.eye(size))
+            point[free] = *means[order], *factor[np.tril_indices(size)]
+        if peaks := _climb(Likelihood(counts, totals, nodes), points, free):
+            return [
+                Maximum(peak.parameters[order], peak.covariance[square], _between(peak)[square], peak.value)
+                for peak in peaks
+            ]
+    return []
+
+
+def _between(peak: _Peak) -> Array:
+    l11, l21, l22 = peak.parameters[2:]
+    return np.array([[l11**2, l11 * l21], [l11 * l21, l21**2 + l22**2]])
 
 
 def _climb(likelihood: Likelihood, starts: Array, free: list[int]) -> list[_Peak]:
-    """The distinct peaks that the starts lead to, highest first."""
+    """The distinct peaks that the starts lead to, highest first. Empty if an unfinished climb got higher still."""
     peaks: list[_Peak] = []
-    if not len(starts):
-        return peaks
     rounding = 1e-14 * (1 + likelihood.total.sum())
     points, reach = starts.copy(), np.full(len(starts), LONGEST_STEP)
     values, gradients, curvatures = _derivatives(likelihood, points, free)
+    highest = -np.inf
     for _ in range(MOST_STEPS):
+        highest = max(highest, values.max())
         sizes, axes = np.linalg.eigh(curvatures)
         slopes = np.einsum("sij,si->sj", axes, gradients)
         moves = slopes / np.maximum(abs(sizes), FLAT)
@@ -108,7 +116,8 @@ def _climb(likelihood: Likelihood, starts: Array, free: list[int]) -> list[_Peak
         for kept, new in zip((points, values, gradients, curvatures), (trials, *tried), strict=True):
             kept[better] = new[better]
         reach = np.where(better, np.minimum(2 * reach, LONGEST_STEP), abs(steps).max(axis=1) / 4)
-    return sorted(peaks, key=lambda peak: -peak.value)
+    peaks.sort(key=lambda peak: -peak.value)
+    return peaks if peaks and peaks[0].value > highest - 1e-6 - rounding else []
 
 
 def _derivatives(likelihood: Likelihood, points: Array, free: list[int]) -> tuple[Array, Array, Array]:

@@ -149,3 +149,10 @@ def test_any_counts_give_finite_and_ordered_figures_or_a_reason(tables, nodes):
     assert result.bivariate or result.remarks
     for interval in filter(None, [result.sensitivity, result.specificity, values.positive, values.negative]):
         assert 0 <= interval.lower <= interval.estimate <= interval.upper <= 1
+
+
+@pytest.mark.parametrize("nodes", [1, 21])
+def test_the_fit_converges_when_the_measure_that_seems_to_vary_more_hardly_varies(nodes):
+    result = fit([(29, 74, 13, 244), (17, 71, 7, 151), (25, 12, 4, 40)], nodes=nodes)
+    assert (result.bivariate, result.correlation) == (True, 1)
+    assert result.sd_sensitivity < 0.01 < result.sd_specificity

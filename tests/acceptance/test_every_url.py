@@ -16,7 +16,7 @@ THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")  # A marked number is still found w
 TOKENS_AND_TIMES = re.compile(
     r'(?<=name="csrfmiddlewaretoken" value=")\w+'
     r'|(?<="token": ")\w+'
-    r"|(?<=/jobs/)[\w-]+"
+    r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"  # A job's key, or an upload's.
     r"|\b[0-9a-f]{12}\b"  # A new row's slot.
     r"|^Expires: .*"
     r"|^Content-Length: .*"  # An archive's size depends on the times in it.
@@ -100,10 +100,12 @@ def test_what_others_see_does_not_depend_on_the_blind_answers(cast):
                     if method == "GET" and htmx:
                         continue
                     visit = walker.visit(who, method, url, rule.data if method == "POST" else None, htmx=htmx)
-                    shown[number, who, method, url, htmx] = TOKENS_AND_TIMES.sub("", visit.shown)
+                    shown[number, who, method, TOKENS_AND_TIMES.sub("", url), htmx] = TOKENS_AND_TIMES.sub(
+                        "", visit.shown
+                    )
             seen.append(shown)
     one, other = seen
-    assert one.keys() == other.keys()
+    assert not one.keys() ^ other.keys()
     differences = [
         f"{key}\n" + "\n".join(unified_diff(one[key].splitlines(), other[key].splitlines(), n=0))
         for key in one

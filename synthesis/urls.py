@@ -1,11 +1,17 @@
 from django.urls import path
 
+from synthesis.accuracy import views as accuracy
 from synthesis.calculator.views import calculator, calculators
 from synthesis.participants.views import participant_file
 from synthesis.views import listing
 
 app_name = "synthesis"
 urlpatterns = [
+    path("accuracy/", accuracy.start, name="accuracy_start"),
+    path("accuracy/<int:pk>/", accuracy.accuracy, name="accuracy"),
+    path("accuracy/<int:pk>/settings/", accuracy.settings, name="accuracy_settings"),
+    path("accuracy/<int:pk>/leave-out/", accuracy.leave_out, name="accuracy_leave_out"),
+    path("accuracy/<int:pk>/put-back/", accuracy.put_back, name="accuracy_put_back"),
     path("calculators/", calculators, name="calculators"),
     path("calculators/<int:pk>/", calculator, name="calculator"),
     path("sheets/<int:pk>/participant-file/<int:evaluation>/", participant_file, name="participant_file"),

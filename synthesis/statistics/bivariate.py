@@ -244,7 +244,7 @@ def _alone(name: str, correct: Array, total: Array, nodes: int) -> _Measure:
         )
     if _separated(correct, total):
         return _Measure(
-            exact_interval(np.count_nonzero(correct), studies),
+            exact_interval(int(np.count_nonzero(correct)), studies),
             f"The {name} is either 0% or 100% in every study, so each study counts as one observation, "
             "with an exact interval.",
         )

@@ -16,6 +16,7 @@ file.addEventListener("click", () => (file.value = ""));
 form.addEventListener("htmx:afterSettle", () => {
   const open = form.querySelector("[aria-invalid=true], .participants-open input");
   const result = document.getElementById("participants-result");
-  const next = result.querySelector("[role=alert], table") ? result : (open ?? form.querySelector("select"));
-  next?.focus();
+  if (!result.querySelector("[role=alert], table")) return (open ?? form.querySelector("select"))?.focus();
+  result.focus({ preventScroll: true });
+  result.scrollIntoView();
 });

@@ -56,7 +56,7 @@ class ChoicesForm(forms.Form):
             )
         tests = [(each, each) for each in (*COMPARISONS, ONE_OF, NONE_OF)]
         for at in range(MAX_FILTERS):
-            self.fields[f"test{at}"] = forms.ChoiceField(label="Test", choices=tests, required=False)
+            self.fields[f"test{at}"] = forms.ChoiceField(label="Comparison", choices=tests, required=False)
             self.fields[f"value{at}"] = forms.CharField(label="Value", required=False, max_length=200)
         for field in self.fields.values():
             if field is not self.fields["direction"]:

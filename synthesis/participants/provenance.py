@@ -1,4 +1,4 @@
-"""The note on each count, from which another reviewer with the same file can get the same count."""
+"""The note on each table, from which another reviewer with the same file can get the same counts."""
 
 from synthesis.participants.counting import Choices, Count
 

@@ -82,9 +82,9 @@ def _cells(each: Placed, present: Cells, note: str) -> Cells:
     for key in CELLS:
         old, text = present.get(key, BLANK), str(getattr(each.table, key))
         own, opening, _ = old.note.partition(OPENING)
-        # A typed count that the file bears out stays as it is. One from an earlier file follows the rest of its row.
+        # A typed count that the file bears out stays as it is. An earlier file's note goes with that file's counts.
         if old.text != text or (opening and each.differs):
-            noted = f"{own.strip()}\n{note}".strip()[:MAX_TEXT]
+            noted, note = f"{own.strip()}\n{note}".strip()[:MAX_TEXT], ""  # Once in a row is enough.
             cells[key] = replace(saving.with_text(old, text), note=noted, source=Source.CALCULATED, settled=None)
     return cells
 

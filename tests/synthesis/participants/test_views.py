@@ -47,10 +47,16 @@ def test_a_preview_stores_nothing_and_saving_marks_each_count_with_its_source(pl
     assert "p=tables" in store(*place)["HX-Redirect"]
     store(*place)
     assert tables(*place) == COUNTED
-    value = next(iter(rows(*place).values()))["tn"]
-    assert value.source is Source.CALCULATED
+    assert {value.source for cells in rows(*place).values() for value in cells.values()} == {Source.CALCULATED}
     for words in ("“upload”", hashlib.sha256(FILE).hexdigest(), "mdd 1: has the condition", "codes: 999"):
-        assert words in value.note
+        assert all(words in cells["tp"].note for cells in rows(*place).values())
+
+
+def test_a_second_file_takes_the_place_of_the_first_in_the_note(place):
+    store(*place)
+    store(*place, FILE + b"Yan,2,0\n", replaces=True)
+    notes = "".join(value.note for cells in rows(*place).values() for value in cells.values())
+    assert (notes.count("SHA-256"), notes.count("read: 9")) == (3, 3)
 
 
 def test_typed_counts_are_replaced_only_when_asked(place):

@@ -22,6 +22,7 @@ from synthesis.plots_notes import (
 )
 
 ROW, PLOT, GAP, WIDEST_LABEL = 11.5, 160, 9, 200
+LONG_LIST = 30  # Beyond this, the axis is too far from the first rows, and is repeated above them.
 INK, PREDICTED = "#2f3e6b", "#a23b2a"
 Limits = tuple[float, float]
 
@@ -186,6 +187,9 @@ def draw_forest(forest: Forest) -> Plot:
     if forest.shows_risk:
         layout.write(plot.width - MARGIN, y, "Bias", True, "right")
     top = layout.y + 1
+    if len(forest.entries) > LONG_LIST:
+        plot.texts += [Text(x, y + BASELINE, label, size=SIZE, align="center") for x, label in layout.axis.labelled]
+        plot.lines += [Line((x, top), (x, top + 3)) for x, _ in layout.axis.labelled]
     plot.lines.append(Line((MARGIN, top), (plot.width - MARGIN, top)))
     for section in forest.sections:
         layout.y += 4
@@ -207,7 +211,7 @@ def draw_forest(forest: Forest) -> Plot:
         plot,
         [
             *forest.notes,
-            "An open circle is an estimate with no standard error, which is not pooled." * has_points,
+            "A point with no interval has no usable standard error, and is not pooled." * has_points,
             "An arrow marks an interval that runs past the axis." * layout.is_clipped,
         ],
     )

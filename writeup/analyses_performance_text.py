@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from synthesis import wording
 from synthesis.results_types import Explained, Result
@@ -11,10 +12,12 @@ from synthesis.statistics.measures import Method
 from synthesis.statistics.results import Asymmetry, NotEstimable, Regression, Summary
 from writeup.phrasing import counted, listed, paragraph, studies, were
 
+_BY_HAND = {True: "put in", False: "left out"}
+
 
 def methods(result: Result) -> list[str]:
-    parts = [_selection(result), _errors(result), _pooling(result), _further(result)]
-    return [paragraph(each for part in parts[:2] for each in part), *map(paragraph, parts[2:])]
+    parts = [chain(_selection(result), _errors(result)), _pooling(result), _further(result)]
+    return [*filter(None, map(paragraph, parts))]
 
 
 def _quoted(names: tuple[str, ...]) -> str:
@@ -41,14 +44,11 @@ def _selection(result: Result) -> Iterator[str]:
         yield f"We {listed(done)} by hand, and recorded our reasons."
 
 
-_BY_HAND = {True: "put in", False: "left out"}
-
-
 def _errors(result: Result) -> Iterator[str]:
     estimates = [row.estimate for row in result.rows if row.estimate]
     if ways := Counter(each.derivation for each in estimates):
         counts = (f"{way[0].lower()}{way[1:]} for {counted(count, 'estimate')}" for way, count in ways.most_common())
-        yield f"Standard errors came {'; '.join(counts)}."
+        yield f"Standard errors came {', and '.join(counts)}."
     if count := sum(each.departs for each in estimates):
         yield f"For {counted(count, 'estimate')} the usual formula did not apply, and the table gives the rule used."
 
@@ -79,26 +79,27 @@ def _further(result: Result) -> Iterator[str]:
         )
     if fitted := [f"“{each.label}”" for each in result.explained if isinstance(each.regression, Regression)]:
         tests = "Wald" if spec.method is Method.WALD else "Hartung-Knapp"
-        yield f"We fitted a meta-regression on {listed(fitted)}{', each on its own,' * bool(fitted[1:])} with {tests} tests."
-    repeated = ["leaving out each estimate in turn" * bool(result.leave_one_out)]
-    repeated += [words for words, found in _restricted(result) if isinstance(found, Summary)]
-    if any(repeated):
-        yield f"As a sensitivity analysis, we pooled again {listed(repeated)}."
+        apart = ", each on its own," * bool(fitted[1:])
+        yield f"We fitted a meta-regression on {listed(fitted)}{apart} with {tests} tests."
+    if result.leave_one_out:
+        yield "We repeated the analysis without each estimate in turn."
+    if repeated := [words for words, found in _restricted(result) if isinstance(found, Summary)]:
+        yield f"We also pooled {', and '.join(repeated)}."
     if isinstance(result.funnel, Asymmetry):
         yield "We tested the funnel plot for asymmetry with Egger’s regression."
 
 
 def _restricted(result: Result) -> Iterator[tuple[str, Summary | NotEstimable]]:
     if result.low_risk:
-        yield "with only the estimates at low risk of bias", result.low_risk.pooled
+        yield "with only the results at low risk of bias", result.low_risk.pooled
     if result.without_stand_ins:
         yield "without the accuracies", result.without_stand_ins.pooled
 
 
 def results(result: Result) -> list[str]:
-    parts = [_rows(result), _summary(result), result.warnings]
-    first = paragraph(each for part in parts for each in part)
-    return [first, *(paragraph(_explained(each, result)) for each in result.explained), paragraph(_sensitivity(result))]
+    main = chain(_rows(result), _summary(result), result.warnings)
+    parts = [main, *(_explained(each, result) for each in result.explained), _sensitivity(result)]
+    return [*filter(None, map(paragraph, parts))]
 
 
 def _rows(result: Result) -> Iterator[str]:
@@ -165,7 +166,7 @@ def _sensitivity(result: Result) -> Iterator[str]:
         yield f"Leaving out each estimate in turn, the pooled {result.spec.measure.noun} {_range(values, result)}."
     for words, found in _restricted(result):
         if isinstance(found, Summary):
-            yield f"Pooled {words} ({found.k}), it was {_estimate(found)}."
+            yield f"Pooled {words} ({counted(found.k, 'estimate')}), it was {_estimate(found)}."
         else:
             yield f"There was too little to pool {words}."
     if isinstance(result.funnel, Asymmetry):

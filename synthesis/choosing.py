@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from studies.kinds import EvaluationKind
 from studies.names import fold
 from synthesis.horizons import horizon_key
@@ -49,6 +51,18 @@ def choose(candidates: Sequence[Candidate], spec: Spec, is_usable: Callable[[Can
             reason = "" if choice.is_included else f"Left out by hand: {choice.reason}"
         verdicts.append(Verdict(each, reason, choice, each not in outside))
     return verdicts
+
+
+def with_choices(
+    spec: Spec, candidates: Sequence[Candidate], keys: Collection[str], is_included: bool | None, reason: str
+) -> tuple[Spec, list[str]]:
+    """With these rows put in, left out or, given None, handed back to the rule. Also gives their labels."""
+    rows, standing = [each for each in candidates if each.key in keys], _by_hand(candidates, spec.choices)
+    replaced = {standing.get(each) for each in rows}
+    dropped = [each for each in spec.choices if each in replaced or each.row in keys]
+    kept = [each for each in spec.choices if each not in dropped]
+    new = [] if is_included is None else [Choice(each.key, is_included, reason, each.label) for each in rows]
+    return replace(spec, choices=(*kept, *new)), [each.label for each in (dropped if is_included is None else new)]
 
 
 def _by_hand(candidates: Sequence[Candidate], choices: Collection[Choice]) -> dict[Candidate, Choice]:

@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from reviews.models import Review
+from synthesis.spec import LONGEST_TITLE
 
 
 class Analysis(models.Model):
@@ -14,7 +15,7 @@ class Analysis(models.Model):
         ACCURACY = "accuracy", "Test accuracy"
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="analyses")
-    title = models.CharField(max_length=200)
+    title = models.CharField(max_length=LONGEST_TITLE)
     kind = models.CharField(max_length=12, choices=Kind)
     spec = models.TextField(help_text="Its kind's struct, as JSON.")
     version = models.PositiveIntegerField(default=1, help_text="Rises with each change, which shows up a stale tab.")

@@ -10,8 +10,8 @@ from reviews.models import Review, User
 from reviews.refusal import Refused
 from studies.names import tidy
 from synthesis.models import Analysis
+from synthesis.spec import LONGEST_TITLE
 
-LONGEST_TITLE = 200
 STALE = "Someone changed this analysis after you opened it, so nothing was saved. Look at it again, then repeat yours."
 
 

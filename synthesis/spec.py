@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from synthesis.statistics.measures import Measure, Method
 
+LONGEST_TITLE = 200
+
 
 class Rule(StrEnum):
     """Which of the results that match are pooled, before any choice by hand."""
@@ -14,6 +16,17 @@ class Rule(StrEnum):
     EACH = "each"  # One for each evaluation.
     BEST = "best"  # The highest C-statistic for each study and outcome.
     BY_HAND = "by_hand"  # None.
+
+    @property
+    def label(self) -> str:
+        return _RULES[self]
+
+
+_RULES = {
+    Rule.EACH: "One result for each evaluation",
+    Rule.BEST: "The best model for each study and outcome",
+    Rule.BY_HAND: "Only those chosen by hand",
+}
 
 
 class Choice(Struct, frozen=True):

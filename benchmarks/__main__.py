@@ -10,7 +10,18 @@ from benchmarks.scratch import scratch_installation
 from benchmarks.sites import scratch_site
 
 # Each is a package here, whose suite.py has `run(installation, scale)` and yields figures.
-SUITES = ("review", "writeup", "backups", "duplicates", "imports", "spreadsheets", "paper", "screening", "ranking")
+SUITES = (
+    "review",
+    "writeup",
+    "backups",
+    "duplicates",
+    "imports",
+    "spreadsheets",
+    "paper",
+    "screening",
+    "ranking",
+    "pooling",
+)
 # Each of these has an installation to itself, and so is run alone.
 TRIALS = ("failures", "load")
 

@@ -61,7 +61,7 @@ class _Meaning(NamedTuple):
 
 
 class Column(NamedTuple):
-    index: int
+    position: int
     heading: str
     field: str  # Of `Reported`, or "interval", "study", "cutoff" or one of COUNTS.
     level: float | None  # As in "Lower 90% CI".
@@ -73,7 +73,7 @@ class Unclear(ValueError):
 
 
 def _meanings() -> dict[str, _Meaning]:
-    meanings = {}
+    meanings: dict[str, _Meaning] = {}
     for field, spellings in (_PARTS | _OTHERS).items():
         meanings |= {each: _Meaning("", field, rank + (field in _PARTS)) for rank, each in enumerate(spellings.split())}
     for figure, names in _FIGURES.items():

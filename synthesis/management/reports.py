@@ -77,7 +77,7 @@ def _accuracy_report(table: Table, cutoff: float | str | None, studies: list[Stu
     report: Report = {"cutoff": cutoff, "k": fit.studies}
     for name, interval in (("sensitivity", fit.sensitivity), ("specificity", fit.specificity)):
         report[name] = interval and interval.estimate
-        report |= _limits(f"{name}_ci", interval and Limits(interval.lower, interval.upper))
+        report |= _limits(f"{name}_ci", Limits(interval.lower, interval.upper) if interval else None)
     omitted = [Omitted(studies[each.index].row, studies[each.index].label, each.reason) for each in fit.left_out]
     return report | {
         "sd_sensitivity": fit.sd_sensitivity,

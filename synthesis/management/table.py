@@ -48,13 +48,13 @@ def read_table(path: Path, measure: str) -> Table:
     """Raises `Unreadable`, which names each bad cell by its row and column."""
     grid, rows = _rows(path)
     columns = _columns(grid.header, measure)
-    mark = decimal_mark(row.cells[each.index] for row in rows for each in columns if each.field != "study")
-    used = {column.index for column in columns}
+    mark = decimal_mark(row.cells[each.position] for row in rows for each in columns if each.field != "study")
+    used = {column.position for column in columns}
     table = Table([], [], [name for index, name in enumerate(grid.header) if name and index not in used], [])
     faults: list[str] = []
     in_percent: set[Column] = set()
     for row in rows:
-        cells = {column: " ".join(row.cells[column.index].split()) for column in columns}
+        cells = {column: " ".join(row.cells[column.position].split()) for column in columns}
         label = next((text for column, text in cells.items() if column.field == "study"), "")
         if reason := _why_no_study(row, label, grid.header):
             table.omitted.append(Omitted(row.number, label, reason))

@@ -47,7 +47,7 @@ def meta_regression(
         return NotEstimable(f"{len(kept)} estimates are too few for {len(columns)} coefficients.")
     x, to_original = standardised(np.column_stack(list(columns.values())))
     terms = list(columns)
-    for term, remainder in zip(terms, np.linalg.qr(x, mode="r").diagonal(), strict=True):
+    for term, remainder in zip(terms, np.linalg.qr(x).R.diagonal(), strict=True):
         if abs(remainder) < _COLLINEAR:
             return NotEstimable(
                 f"“{term.moderator}” follows from the other moderators, so its effect is not separable."

@@ -13,6 +13,7 @@ from benchmarks.sites import scratch_site
 SUITES = (
     "review",
     "writeup",
+    "analyses",
     "backups",
     "duplicates",
     "imports",

@@ -39,6 +39,8 @@ def read_cell(text: str, column: Column, measure: str, mark: str) -> tuple[dict[
         if not (0.5 <= level < 1 or 50 <= level < 100):
             raise Unreadable(f"“{text}” is not a confidence level, such as 0.95 or 95.")
         return {field: level / 100 if level > 1 else level}, False
+    if field == "interval" and re.fullmatch(r"[-−]?[\d.,]+[,;] [-−]?[\d.,]+", text):
+        text = f"({text})"
     printed = _printed(f"{text}%" if column.is_percent and "%" not in text else text, column, mark)
     if printed.sd:
         raise Unreadable(f"“{text}” gives a standard deviation. If it is the estimate's standard error, write SE.")
@@ -94,6 +96,8 @@ def _check_range(text: str, field: str, figure: float, measure: str) -> None:
     is_limit = field.startswith("ci_")  # A Wald interval for a proportion can pass 0 or 1.
     if (is_c or field in _RISKS) and figure > 1 + is_limit:
         raise Unreadable(f"“{text}” is above 1. If it is a percentage, add % to it or (%) to the heading.")
+    if is_c and field == "se" and figure > 0.5:
+        raise Unreadable(f"“{text}” is too large for the standard error of a C-statistic. Is it a sensitivity?")
     can_be_negative = is_limit or (field == "value" and measure not in (Measure.C_STATISTIC, Measure.OE_RATIO))
     if figure < 0 and not can_be_negative:
         raise Unreadable(f"“{text}” is negative, which this figure cannot be.")

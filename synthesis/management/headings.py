@@ -51,6 +51,7 @@ _USED = {
     Measure.OE_RATIO: {*_OF_THE_COHORT, *_OF_OTHER_FIGURES.values(), "expected_events", "expected_risk"},
     ACCURACY: {"cutoff", *COUNTS},
 }
+_RISKS = {"n_events": "observed_risk", "expected_events": "expected_risk"}
 _LEVEL = re.compile(r"(?<!\d)(?:(80|90|95|99) ?%?)(?!\d)")
 
 
@@ -66,6 +67,7 @@ class Column(NamedTuple):
     field: str  # Of `Reported`, or "interval", "study", "cutoff" or one of COUNTS.
     level: float | None  # As in "Lower 90% CI".
     is_percent: bool
+    is_assumed: bool  # A bare "SE" that follows an unknown column, to which it might belong.
 
 
 class Unclear(ValueError):
@@ -99,16 +101,21 @@ def find_columns(header: list[str], measure: str) -> list[Column]:
     figures = [each.figure for each in meanings if each and each.figure in tuple(Measure)]
     owner = figures[0] if figures else measure
     candidates: dict[str, list[tuple[int, Column]]] = {}
+    follows_unknown = False
     for index, (heading, meaning) in enumerate(zip(header, meanings, strict=True)):
         if meaning is None:
+            follows_unknown = True
             continue
         owner, field = meaning.figure or owner, meaning.field
+        is_assumed = follows_unknown = follows_unknown and field in _PARTS and not meaning.figure
+        if re.fullmatch(r"(?i)(observed|expected)\W*%\W*", heading):
+            field = _RISKS[field]
         if field in _PARTS and (owner != measure or measure == ACCURACY):
             field = _OF_OTHER_FIGURES.get((owner, field), "")
         if field in _PARTS or field == "study" or field in _USED.get(measure, ()):
             level = _LEVEL.search(heading)
             is_percent = bool(re.search(r"(?i)%|percent", _LEVEL.sub("", heading)))
-            column = Column(index, heading, field, level and float(level[1]), is_percent)
+            column = Column(index, heading, field, level and float(level[1]), is_percent, is_assumed)
             candidates.setdefault(field, []).append((meaning.rank, column))
     return sorted(_only(field, sorted(ranked)) for field, ranked in candidates.items())
 
@@ -130,6 +137,6 @@ def _meaning(heading: str) -> _Meaning | None:
         # "AUC (SE)" heads figures such as "0.72 (0.02)", and "SE (AUC)" the standard errors alone.
         is_both = len(around) == 2 and meaning.field == "se" and around[1] in _PARTS["se"].split()
         return meaning._replace(field="value", rank=1) if is_both else meaning
-    # What is in brackets may be a unit or an abbreviation, as in "Cut-off (ppb)" and "Events (O)".
-    outside = _MEANINGS.get(around[0]) if len(around) == 2 else None
+    # What is in brackets may be a unit or an abbreviation, as in "Cut-off (ppb)" and "Events (O)", but not a scale.
+    outside = _MEANINGS.get(around[0]) if len(around) == 2 and not re.search(r"\b(ln|log|logit)\b", text) else None
     return outside and outside._replace(rank=outside.rank + 1)

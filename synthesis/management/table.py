@@ -69,6 +69,11 @@ def read_table(path: Path, measure: str) -> Table:
         raise Unreadable("\n".join(faults[:_FAULTS_SHOWN] + more))
     table.remarks.extend(f"Percentages in “{each.heading}” were read as proportions." for each in sorted(in_percent))
     table.remarks.extend(f"The sheet “{name}” was not read." for name in grid.other_sheets)
+    table.remarks.extend(
+        f"“{each.heading}” was taken to describe the measure that is pooled. If it does not, rename it."
+        for each in columns
+        if each.is_assumed
+    )
     table.remarks.extend(_repeats(table.studies))
     return table
 

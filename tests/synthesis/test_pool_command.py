@@ -11,6 +11,8 @@ Birch,0.81,0.75,0.86,640,51
 Cedar,0.66,,,2450,130
 """
 SAME = {
+    "limits in one cell": 'study,c,CI,n,events\nAlder,0.72,"0.69, 0.76",1200,80\nBirch,0.81,0.75; 0.86,640,51\n'
+    "Cedar,0.66,,2450,130\n",
     "semicolons": "Table 2\n\nStudy;C-statistic;Lower 95% CI;Upper 95% CI;N;Events\n"
     "Alder;0,72;0,69;0,76;1.200;80\nBirch;0,81;0,75;0,86;640;51\nCedar;0,66;NR;n/a;2 450;130\n",
     "as printed": "Author\tAUC (95% CI)\tSample size\tEvents (n)\n"
@@ -63,6 +65,16 @@ def test_what_two_studies_cannot_give_is_null(run):
     assert report["left_out"] == [{"row": 4, "study": "Cedar", "reason": "No calibration slope is reported."}]
 
 
+def test_an_se_that_may_belong_to_another_column_is_pointed_out(run):
+    assert "“SE” was taken to describe" in run("study,c,Brier score,SE\nAlder,0.7,0.1,0.01\n")
+    assert "was taken" not in run("study,Brier score,c,SE\nAlder,0.1,0.7,0.01\n")
+
+
+def test_observed_and_expected_percentages_are_risks(run):
+    report = run("study,Observed (%),Expected (%),N\nAlder,12,15,300\n", "--json", measure="oe-ratio")
+    assert report["estimate"] == pytest.approx(0.8)
+
+
 def test_a_repeated_row_is_pointed_out(run):
     assert "Row 5 repeats row 2" in run(CLEAN + CLEAN.splitlines()[1] + "\n")
 
@@ -81,6 +93,8 @@ def test_a_repeated_row_is_pointed_out(run):
         ("study,slope\nAlder,0.7\n", "No column is headed c_statistic"),
         ("study,c\nAlder,0.7\n", "No row can be pooled"),
         ("study,c\n", "no rows"),
+        ("study,AUC,Se,Sp\nAlder,0.7,0.81,0.6\n", "Is it a sensitivity"),
+        ("study,c,SE (logit)\nAlder,0.7,0.2\n", "Columns not used: SE"),
         pytest.param("study,c\n" + "A,0.7\n" * 10_001, "limit of 10,000 rows", id="too long"),
         (None, "cannot be opened"),
     ],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.urls import reverse
 
-from reviewapp.examples import practice, relapse
+from reviewapp.examples import accuracy, practice, relapse
 from reviews.models import Job, Review, Role, User
 
 
@@ -22,7 +22,7 @@ EXAMPLES = (
         practice.EXAMPLE,
         "A practice review",
         "Screen a few invented records, fill in both forms for a short study, reconcile with a fictional partner, "
-        "and act as third reviewer. The forms take about ten minutes.",
+        "act as third reviewer, and pool validations. The forms take about ten minutes.",
         practice.add_practice_review,
     ),
     Example(
@@ -31,6 +31,12 @@ EXAMPLES = (
         "The 11 studies of a published Cochrane review of models for relapse of depression, with their risk-of-bias "
         "tables ready to download.",
         relapse.add_relapse_review,
+    ),
+    Example(
+        accuracy.EXAMPLE,
+        "A review of test accuracy",
+        "Ten invented studies of a questionnaire, with agreed 2×2 tables pooled at each cut-off.",
+        accuracy.add_accuracy_review,
     ),
 )
 

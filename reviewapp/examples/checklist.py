@@ -9,6 +9,7 @@ from reviewapp.steps import Step
 from reviews.models import Member
 from screening.blinding import visible_votes
 from screening.progress import left_for, stages_of, waiting_for
+from synthesis.models import Analysis
 
 _FILLING_IN = {
     "charms": "The study is beside the questions. Your partner’s answers stay hidden until you submit yours.",
@@ -30,7 +31,23 @@ def checklist(member: Member, studies: list[StudyProgress]) -> list[Step]:
         if any(form.assignment and form.assignment.third_id == member.user_id for form in study.forms.values()):
             steps.append(_as_third(member, study))
             break
-    return steps
+    return steps + _as_analyst(member)
+
+
+def _as_analyst(member: Member) -> list[Step]:
+    """Only where the review has the model whose validations are there to be pooled."""
+    review = member.review
+    if not review.prediction_models.filter(name=practice.POOLED_MODEL).exists():
+        return []
+    versions = list(Analysis.objects.filter(review=review).values_list("version", flat=True))
+    step = Step(
+        "Pool the validations",
+        f"Open the analysis of the {practice.POOLED_MODEL} and leave out a row, or add an analysis of your own.",
+        "Open the analyses",
+        reverse("synthesis:analyses", args=[review.slug]),
+        sum(versions) > 1,  # The review begins with one analysis, at its first version.
+    )
+    return [step]
 
 
 def _as_screener(member: Member) -> list[Step]:

@@ -37,9 +37,13 @@ from reviews.setup import create_review
 from screening.models import Criteria, Plan
 from screening.rules import Stage
 from studies.adding import add_study
+from synthesis.models import Analysis
+from synthesis.saving import create_analysis
+from synthesis.spec import Spec
 
 EXAMPLE = "practice"
 PARTNERS = ("pat", "robin")
+POOLED_MODEL = "Maple model"
 
 
 @transaction.atomic
@@ -52,6 +56,7 @@ def add_practice_review(lead: User) -> Review:
     _add_records(review, people)
     take_turns(review)
     add_agreed_studies(review, lead)
+    _add_analysis(review, lead)
     return review
 
 
@@ -84,6 +89,12 @@ def _add_records(review: Review, people: dict[str, User]) -> None:
             for role in [*each.votes, *([NEWCOMER] if each.is_pilot else [])]:
                 case.seats.create(plan=plan, reviewer=people[role], turn=0 if each.is_pilot else 1)
             plan.cases.filter(pk=case.pk).update(is_pilot=each.is_pilot)
+
+
+def _add_analysis(review: Review, lead: User) -> None:
+    spec = Spec(model=review.prediction_models.get(name=POOLED_MODEL).pk)
+    title = f"C-statistic of the {POOLED_MODEL} in external validations"
+    create_analysis(review, title=title, kind=Analysis.Kind.PERFORMANCE, spec=spec, by=lead)
 
 
 def _add_study(review: Review, data: PracticeStudy, people: dict[str, User]) -> None:

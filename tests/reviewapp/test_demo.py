@@ -12,10 +12,14 @@ def demo(email):
     return output.getvalue()
 
 
-def test_demo_gives_a_new_lead_both_examples_and_a_link_to_set_a_password(db, client):
+def test_demo_gives_a_new_lead_every_example_and_a_link_to_set_a_password(db, client):
     link = demo(" New@Example.org ").split()[-1]
     lead = User.objects.get(email="new@example.org")
-    assert {member.review.slug for member in lead.memberships.all()} == {"depression-relapse", "practice"}
+    assert {member.review.slug for member in lead.memberships.all()} == {
+        "depression-relapse",
+        "practice",
+        "test-accuracy",
+    }
     assert not any(user.has_usable_password() for user in User.objects.all())
     assert "new@example.org" in client.get(link).text
 
@@ -26,7 +30,7 @@ def test_demo_gives_each_lead_one_copy_and_leaves_a_password_alone(cast):
     assert "/accounts/" not in demo(cast.ann.email)
     assert "already has practice" in demo(cast.ann.email)
     assert "Added practice-2" in demo(cast.bob.email)
-    assert Review.objects.exclude(example="").count() == 4
+    assert Review.objects.exclude(example="").count() == 6
     assert User.objects.get(pk=cast.ann.pk).check_password("chosen by Ann")
 
 

@@ -3,7 +3,9 @@ from collections import Counter
 import pytest
 from django.template.loader import render_to_string
 from django.urls import reverse
+from msgspec.structs import replace
 
+from consensus.agreed import agreed_data
 from consensus.assigning import assign, reassign
 from consensus.correcting import reopen
 from consensus.deciding import decide, refer_the_rest
@@ -20,6 +22,7 @@ from consensus.storage import read
 from consensus.submitting import submit
 from consensus.topics import Action, Gap, Status
 from consensus.values import STUDY, RowId, Settled, given, plain, rows_of
+from extraction.checks import check
 from references.counts import record_counts
 from reviewapp.examples.partner_sheets import fill_in
 from reviewapp.examples.partners import take_turns
@@ -32,6 +35,8 @@ from screening.progress import waiting_for
 from screening.queueing import next_cases
 from studies.adding import add_study
 from studies.kinds import EvaluationKind
+from synthesis.saving import create_analysis
+from synthesis.spec import Spec
 from tests.cast import client_of, person
 from tests.screening import play
 from tests.screening.play import ABSTRACTS, FULL_TEXTS
@@ -120,7 +125,9 @@ def test_a_newcomer_finishes_the_practice_by_following_its_next_step(practice):
     practice.ask_partners()
     assert "It could change who gets swabbed." in follow(8, "Act as third reviewer on Birch 2022 (fictional)")
     settle(practice.round(practice.birch, "probast"), reason="Pat's reading is closer to the report.")
-    assert practice.overview().context["practice_done"] == 9
+    assert "C-statistic of the Maple model" in follow(9, "Pool the validations")
+    create_analysis(practice.review, title="All models", kind="performance", spec=Spec(), by=practice.me)
+    assert practice.overview().context["practice_done"] == 10
 
     assert "You have finished the practice" in practice.overview().text
     table = practice.client.get(reverse("writeup:download", args=[practice.review.slug, "risk-of-bias", "csv"]))
@@ -150,6 +157,35 @@ def test_the_practice_starts_with_one_study_to_do_one_to_decide_and_the_rest_agr
     referred = practice.round(practice.birch, "probast")
     assert (referred.third, referred.with_third) == (practice.me, 3)
     assert {topic.key for topic in differences(referred)} == set(referred.comments.values_list("topic", flat=True))
+
+
+def test_the_agreed_studies_pass_the_checks_and_have_no_flagged_rating(practice):
+    evaluations = [each for study in agreed_data(practice.review).studies[2:] for each in study.evaluations]
+    assert Counter(each.model for each in evaluations if each.kind is EvaluationKind.VALIDATION) == {
+        "Maple model": 14,
+        "Cedar rule": 4,
+    }
+    for each in evaluations:
+        assert not list(check(each.forms["charms"].values, each.kind))
+        assert not each.forms["probast"].hint_changed
+
+
+def test_the_partners_answer_only_what_the_reviews_own_form_asks(db, monkeypatch):
+    sections = (
+        replace(section, items=tuple(item for item in section.items if not item.key.startswith("effect")))
+        for section in SHORT_CHARMS.sections
+    )
+    monkeypatch.setattr("reviewapp.examples.practice.SHORT_CHARMS", replace(SHORT_CHARMS, sections=tuple(sections)))
+    monkeypatch.setattr("reviewapp.examples.practice.add_agreed_studies", lambda review, lead: None)
+    monkeypatch.setattr("reviewapp.examples.practice._add_analysis", lambda review, lead: None)
+    practice = Practice()
+    (part,) = read(
+        practice.pat,
+        practice.round(practice.alder, "charms").sheets.get(author=practice.pat),
+        [practice.alder.evaluations.get().pk],
+    ).values()
+    assert [set(row) for row in rows_of(part, "predictors").values()] == [{"predictor", "predictor_status"}] * 2
+    assert "Pool the validations" not in practice.overview().text
 
 
 def test_the_partners_are_marked_as_fictional_and_cannot_sign_in(practice):

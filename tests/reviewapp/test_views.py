@@ -62,7 +62,7 @@ def test_a_newcomer_is_offered_the_examples_until_they_have_them(db, django_capt
         with django_capture_on_commit_callbacks(execute=True):
             job_page = client.post(reverse("add_examples")).url
     home = client.get(job_page, follow=True)
-    assert Review.objects.count() == 2
+    assert Review.objects.count() == 3
     assert "Add the example" not in home.text
     assert home.context["first"].step.title == "Screen the titles and abstracts"
 

@@ -10,7 +10,7 @@ from reviews.commands import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Adds the example reviews depression-relapse and practice, creating the lead's account if it is new."
+    help = "Adds the example reviews, creating the lead's account if it is new."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--lead", metavar="EMAIL", required=True, help="the address of the person who leads them")

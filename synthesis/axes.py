@@ -27,7 +27,8 @@ def ticks(low: float, high: float, most: int = 6) -> list[float]:
 def log_ticks(low: float, high: float, most: int = 6) -> list[float]:
     """As `ticks`, for positive numbers on a log axis."""
     if high / low < 2:
-        return ticks(low, high, most)
+        unit = 10.0 ** floor(log10(low))
+        return [float(f"{each * unit:.12g}") for each in ticks(low / unit, high / unit, most)]
     powers = range(floor(log10(low)) - 1, ceil(log10(high)) + 2)
     for steps in _LOG_STEPS:
         every = [float(f"{step}e{power}") for power in powers for step in steps]

@@ -39,7 +39,7 @@ _INPUTS = (
 
 
 def _result(saved: Saved, material: Material) -> Result:
-    return Result(material[AGREED], accuracy_spec(saved.spec))
+    return material.once(saved.name(), lambda: Result(material[AGREED], accuracy_spec(saved.spec)))
 
 
 def _made(make: Callable[[Result], T], saved: Saved, material: Material) -> T:

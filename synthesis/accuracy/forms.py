@@ -17,6 +17,7 @@ from synthesis.moderators import Moderator
 from synthesis.saving import LONGEST_TITLE
 
 MOST_PREVALENCES, MOST_MODERATORS = 12, 6
+_DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+")
 _PERCENTAGE = re.compile(r"[0-9]{0,2}\.[0-9]{1,3}|[0-9]{1,2}")
 
 
@@ -64,11 +65,9 @@ class SettingsForm(VersionForm):
 
     def clean_prevalences(self) -> tuple[Decimal, ...]:
         typed = self.cleaned_data["prevalences"]
-        if doubt := re.fullmatch(r"[0-9]+,[0-9]+\s*%?", typed) or re.search(
-            r"\s[0-9]+,[0-9]|[0-9],[0-9]+[;,]?\s", typed
-        ):
+        if doubt := next(filter(_DECIMAL_COMMA.fullmatch, re.split(r"[,%]*[\s;]+|%,?", typed)), None):
             raise forms.ValidationError(
-                f"The comma in “{doubt[0].strip()}” could be a decimal point. Write decimals as 2.5, and put a space "
+                f"The comma in “{doubt}” could be a decimal point. Write decimals as 2.5, and put a space "
                 "after each comma in a list."
             )
         words = re.findall(r"[^\s,;%]+", typed)

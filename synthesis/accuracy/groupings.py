@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from consensus.agreed_types import AgreedPart, AgreedReview
 from consensus.definition import Form
+from extraction.accuracy import ACCURACY
+from probast.quadas2 import QUADAS2
 from studies.codebook import Codebook
 from studies.kinds import OF_MODELS
 from studies.names import fold, in_order, tidy
@@ -28,7 +30,17 @@ def moderators_of_tests(forms: Mapping[str, Form]) -> dict[str, Moderator]:
     # `moderators_in` offers the items of those forms that are asked of models.
     asked = {key: replace(form, kinds=(*form.kinds, *OF_MODELS)) for key, form in forms.items() if key in FORMS}
     found = moderators_in(asked, _NO_PREDICTORS)
-    return {key: each for key, each in found.items() if key == "risk" or key.startswith("item:")}
+    risk = found["risk"]._replace(label="Risk of bias in the worst domain", group="Risk of bias")
+    items = [_named(each, forms) for key, each in found.items() if key.startswith("item:")]
+    return {each.key: each for each in [*[risk] * (QUADAS2.key in forms), *items]}
+
+
+def _named(moderator: Moderator, forms: Mapping[str, Form]) -> Moderator:
+    """An extracted item is clear without its section's title, which a domain's rating needs."""
+    if not moderator.key.startswith(f"item:{ACCURACY.key}:"):
+        return moderator
+    section = forms[ACCURACY.key].section_of[moderator.items[0]]
+    return moderator._replace(label=moderator.label.replace(f", {section.title}", ""), group=section.title)
 
 
 def split(entries: Sequence[Entry], moderator: Moderator, data: AgreedReview) -> Split:

@@ -54,7 +54,7 @@ def difference_text(comparison: Comparison) -> str:
         return " ".join(found.remarks)
     test = (
         f"Wald test of a difference between {len(found.compared)} subgroups: χ² = {_fixed(found.joint.statistic)} on "
-        f"{found.joint.df} df, {p_value(found.joint.p)} (sensitivity alone, {p_value(found.sensitivity.p)}; specificity alone, "
-        f"{p_value(found.specificity.p)})."
+        f"{found.joint.df} df, {p_value(found.joint.p)} (sensitivity alone, {p_value(found.sensitivity.p)}; "
+        f"specificity alone, {p_value(found.specificity.p)})."
     )
     return " ".join([test, *found.remarks])

@@ -12,6 +12,7 @@ from extraction.accuracy import ACCURACY
 from extraction.accuracy_facts import CELLS, TwoByTwo, two_by_twos
 from probast.appraisal import Appraisal
 from probast.definition import Rating
+from probast.overall_risk import overall_risk
 from probast.quadas2 import QUADAS2
 from probast.ratings import rating_of
 from studies.kinds import EvaluationKind
@@ -39,6 +40,7 @@ class Sample:
     label: str
     ratings: list[Rating | None]  # By domain.
     risk: Rating | None  # In the worst domain.
+    is_rating_reopened: bool
 
     @property
     def key(self) -> str:
@@ -103,7 +105,7 @@ def rows_of_test(data: AgreedReview, spec: AccuracySpec) -> Rows:
     appraisal = Appraisal(data.forms[QUADAS2.key]) if QUADAS2.key in data.forms else None
     rows = Rows(index_tests(data).get(spec.test, ""), _domains(appraisal) if appraisal else [])
     by_hand = {each.row: each.reason for each in spec.exclusions}
-    for sample in _samples(data, spec.test, appraisal, rows.domains):
+    for sample in _samples(data, spec.test, rows.domains):
         entries = list(_entries(sample))
         if sample.key in by_hand:
             rows.left_out.append(LeftOut(f"{sample.label}, every table", _by_hand(by_hand[sample.key]), sample.key))
@@ -125,15 +127,15 @@ def _domains(appraisal: Appraisal) -> list[Domain]:
     return [Domain(key, f"D{place}", title.split(": ", 1)[-1]) for place, (key, title) in enumerate(titles, 1)]
 
 
-def _samples(data: AgreedReview, test: int, appraisal: Appraisal | None, domains: list[Domain]) -> Iterator[Sample]:
+def _samples(data: AgreedReview, test: int, domains: list[Domain]) -> Iterator[Sample]:
     for study in data.studies:
         own = [each for each in study.evaluations if each.model_id == test and each.kind is EvaluationKind.ACCURACY]
         for place, each in enumerate(own, 1):
             label = f"{study.label} ({each.cohort or f'sample {place}'})" if own[1:] else study.label
             cells = plain(each.forms[QUADAS2.key].values) if QUADAS2.key in each.forms else {}
-            overall = appraisal.overall(appraisal.tool.bias, each.kind, cells) if appraisal else None
             ratings = [rating_of(domain.key, cells) for domain in domains]
-            yield Sample(study, each, label, ratings, overall.rating if overall else None)
+            risk = overall_risk(data, each)
+            yield Sample(study, each, label, ratings, risk.rating if risk else None, bool(risk and risk.is_reopened))
 
 
 def _entries(sample: Sample) -> Iterator[Entry]:
@@ -145,6 +147,7 @@ def _entries(sample: Sample) -> Iterator[Entry]:
         remarks = [each.label.lower() for each in Source if each in sources and each is not Source.REPORTED]
         remarks += ["disputed"] * sample.evaluation.disputed
         remarks += ["under correction"] * (not part.reopened.isdisjoint(cells))
+        remarks += ["rating under correction"] * sample.is_rating_reopened
         yield Entry(sample, table, remarks)
 
 

@@ -24,13 +24,13 @@ def _summary(group: Group) -> list[Plain]:
     return [group.studies, f"{group.people:,} ({group.cases:,})", *estimates]
 
 
-def _remarks(groups: Sequence[Group], before: str = "") -> list[Note]:
+def remarks_of(groups: Sequence[Group], before: str = "") -> list[Note]:
     """Each remark once, after the names that it holds for."""
     names: dict[str, list[str]] = {}
     for group in groups:
         for remark in group.remarks:
             names.setdefault(remark, []).append(group.name)
-    return [Note(f"{before}{'; '.join(each)}. {remark}") for remark, each in names.items()]
+    return [Note(f"{before}{'; '.join(each)}: {remark}") for remark, each in names.items()]
 
 
 def across_cutoffs(result: Result) -> Table:
@@ -44,7 +44,7 @@ def across_cutoffs(result: Result) -> Table:
             more = [*map(ratio, ratios), sds, spread(fit.correlation)]
         name = Cell(group.name, marks="*" * (group is highest), strong=group is result.chosen)
         rows.append([name, *_summary(group), *more])
-    notes = _remarks(result.cutoffs, "Cut-off ")
+    notes = remarks_of(result.cutoffs, "Cut-off ")
     if highest:
         words = "The highest sum of sensitivity and specificity. It is picked from these data, and so is optimistic."
         notes.insert(0, Note(words, "*"))
@@ -96,7 +96,7 @@ def of_subgroups(result: Result) -> Table:
     for comparison in result.comparisons:
         rows += [Heading(comparison.title), *([each.name, *_summary(each)] for each in comparison.groups)]
         notes += [Note(f"{comparison.title}. {each}") for each in _about(comparison)]
-        notes += _remarks(comparison.groups, f"{comparison.title}: ")
+        notes += remarks_of(comparison.groups, f"{comparison.title}. ")
     return Table("subgroups", f"Subgroups of {at_chosen(result)}", _head("Subgroup", *_SUMMARY), rows, _CI, notes)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from exports.text import counted
 from synthesis.accuracy.printing import difference_text, share
 from synthesis.accuracy.results import Group, Result, studies
+from synthesis.accuracy.tables import remarks_of
 from synthesis.statistics.bivariate import NODES
 from synthesis.statistics.roc import predictive_values
 
@@ -33,7 +34,7 @@ def _methods(result: Result) -> Iterator[str]:
         yield f"We left out {'; '.join(f'{each.label} ({each.reason})' for each in spec.exclusions)}."
     if not (chosen := result.chosen):
         return
-    why = "" if result.is_chosen_by_hand or not result.cutoffs[1:] else ", which no other exceeded in number of studies"
+    why = "" if result.is_chosen_by_hand or not result.cutoffs[1:] else ", chosen by its number of studies"
     if chosen.fit and chosen.fit.bivariate:
         yield f"At cut-off {chosen.name}{why}, we drew 95% confidence and prediction regions in ROC space."
     if chosen.point:
@@ -84,7 +85,8 @@ def _at_chosen(result: Result) -> Iterator[str]:
 
 def _across(result: Result) -> Iterator[str]:
     if result.cutoffs[1:]:
-        yield f"Of {len(result.cutoffs)} cut-offs, {len(result.pooled) or 'none'} could be pooled."
+        pooled = "all" if result.pooled == result.cutoffs else len(result.pooled) or "none"
+        yield f"Of {len(result.cutoffs)} cut-offs, {pooled} could be pooled."
     if highest := result.highest_sum:
         there = "" if highest is result.chosen else f", where {_estimates(highest)}"
         yield f"The sum of sensitivity and specificity was highest at cut-off {highest.name}{there}."
@@ -97,6 +99,7 @@ def _of_subgroups(result: Result) -> Iterator[list[str]]:
     for comparison in result.comparisons:
         pooled = [each for each in comparison.groups if each.fit]
         said = [f"{comparison.title}.", *(f"For “{each.name}”, {_estimates(each)}." for each in pooled)]
+        said += map(str, remarks_of(pooled))
         if few := [f"{each.name} ({each.studies})" for each in comparison.groups if not each.fit]:
             said.append(f"Too few studies to pool: {'; '.join(few)}.")
         if comparison.unknown:

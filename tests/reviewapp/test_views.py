@@ -80,7 +80,7 @@ def test_home_puts_real_work_before_practice_and_a_waiting_colleague_first(cast)
     home = page(cast.ann, "home")
     assert home.context["first"].step.url == round_.get_absolute_url()
     assert home.text.count("btn-primary") == 1
-    assert [example.key for example in home.context["offered"]] == ["depression-relapse"]
+    assert [example.key for example in home.context["offered"]] == ["depression-relapse", "test-accuracy"]
 
 
 def test_home_lists_only_the_reviews_that_a_person_is_in_now(cast):

@@ -13,7 +13,8 @@ from studies.names import tidy
 from synthesis.accuracy.rows import rows_of_test
 from synthesis.accuracy.spec import AccuracySpec, Exclusion, accuracy_spec
 from synthesis.models import Analysis
-from synthesis.saving import LONGEST_TITLE, change_analysis, create_analysis
+from synthesis.saving import change_analysis, create_analysis
+from synthesis.spec import LONGEST_TITLE
 
 LONGEST_REASON = 500
 

@@ -129,4 +129,4 @@ def _draw(title: str, sections: Sequence[tuple[str, Group]], domains: Sequence[D
     plot.height = layout.y + 26
     add_risk_key(plot, (rating for each in entries for rating in each.sample.ratings))
     key = "QUADAS-2 domains. " * bool(domains) + " ".join(f"{each.code}: {each.name}." for each in domains)
-    return finish(plot, [key, "Each study has exact (Clopper–Pearson) intervals.", *notes])
+    return finish(plot, [f"{title}.", key, "Each study has exact (Clopper–Pearson) intervals.", *notes])

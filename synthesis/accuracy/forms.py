@@ -14,7 +14,7 @@ from synthesis.accuracy.changes import LONGEST_REASON
 from synthesis.accuracy.rows import Rows
 from synthesis.accuracy.spec import AccuracySpec
 from synthesis.moderators import Moderator
-from synthesis.saving import LONGEST_TITLE
+from synthesis.spec import LONGEST_TITLE
 
 MOST_PREVALENCES, MOST_MODERATORS = 12, 6
 _DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+")
@@ -48,7 +48,7 @@ class SettingsForm(VersionForm):
     def __init__(self, data: Any, spec: AccuracySpec, rows: Rows, known: Mapping[str, Moderator], **more: Any) -> None:
         super().__init__(data, **more)
         self.spec, self.known = spec, known
-        self.initial |= {name: getattr(spec, name) for name in self.fields if hasattr(spec, name)}
+        self.initial.update({name: getattr(spec, name) for name in self.fields if hasattr(spec, name)})
         self.initial["prevalences"] = ", ".join(f"{each:f}" for each in spec.prevalences)
         entries = sorted([*rows.whole, *rows.parts], key=lambda each: each.table.order)
         cutoffs = {fold(name): name for name in (*(each.cutoff for each in entries), spec.cutoff) if name}

@@ -59,7 +59,7 @@ def roc_space(result: Result) -> Plot:
     title, chosen = f"ROC space: {at_chosen(result)}", result.chosen
     if not chosen or not chosen.entries:
         return nothing(title, NO_TABLES)
-    space, notes = _roc(title), ["Circles: studies, with area by size."]
+    space, notes = _roc(title), [f"{title}.", "Circles: studies, with area by size."]
     shapes, largest = space.plot.shapes, max(sum(each.counts) for each in chosen.entries)
     for entry in sorted(chosen.entries, key=lambda each: -sum(each.counts)):
         if point := _own_point(entry):
@@ -94,6 +94,7 @@ def roc_across_cutoffs(result: Result) -> Plot:
     first = sorted(summaries, key=lambda each: each is not result.chosen)
     is_crowded = not _label_points(space.plot, [(each.name, summaries[each]) for each in first])
     notes = [
+        f"{title}.",
         "Dots: studies, each joined across its own cut-offs.",
         "Squares: the summary point at each cut-off." if summaries else "No cut-off has enough studies to pool.",
         "Labels that would overlap are left off." * is_crowded,
@@ -133,4 +134,4 @@ def predictive_plot(result: Result) -> Plot:
         marked = ((each.prevalence, value.estimate) for each in asked if (value := getattr(each, name)))
         shapes += [Disc(x, y, 2) for x, y in space.places(marked)]
     key = "Solid line: positive predictive value. Dashed line: negative predictive value. Bands: 95% confidence limits."
-    return finish(space.plot, [key + " Circles: the prevalences in the table." * bool(asked)])
+    return finish(space.plot, [f"{title}. {key}" + " Circles: the prevalences in the table." * bool(asked)])

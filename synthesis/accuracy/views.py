@@ -24,7 +24,7 @@ from synthesis.models import Analysis
 
 
 def _find(review: Review, pk: int) -> Analysis:
-    return get_object_or_404(review.analyses, pk=pk, kind=Analysis.Kind.ACCURACY)
+    return get_object_or_404(Analysis, review=review, pk=pk, kind=Analysis.Kind.ACCURACY)
 
 
 def _computed(analysis: Analysis, data: AgreedReview, cutoff: str) -> dict[str, Any]:

@@ -31,6 +31,9 @@ Your data is in {data}. Set CONCORD_DATA_DIR to keep it elsewhere."""
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewapp.settings")
     try:
+        if sys.argv[1:2] == ["pool"]:  # It needs no models, and loading them would take longer than pooling does.
+            load_command_class("synthesis", "pool").run_from_argv(sys.argv)
+            return
         django.setup()
         gc.freeze()  # What is loaded by now lives to the end, and collecting it would only delay the exit.
         if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):

@@ -36,7 +36,8 @@ def agreed(cast):
 def line(page, key):
     """What the page says beside an item."""
     title = CHARMS.items[key].title
-    return next(words(row.find("dd")) for row in page.root.findall(".//dl/div") if words(row.find("dt")) == title)
+    row = next(row for row in page.root.findall(".//dl/div") if words(row.find("dt")) == title)
+    return words(row.find("dd")).removeprefix("Ask the authors ")
 
 
 def reopen(user, assignment, evaluation, key, reason="Misread"):

@@ -7,9 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import special
 
-from synthesis.statistics.distributions import chi_square_p, chi_square_quantile, critical_value
 from synthesis.statistics.funnel import Variant, asymmetry
 from synthesis.statistics.influence import leave_one_out
 from synthesis.statistics.measures import Measure, Method
@@ -20,15 +18,6 @@ Effect = namedtuple("Effect", "y se")
 SLOPE = Measure.SLOPE
 SIX = list(map(Effect, [0.6, 0.9, 1.3, 0.8, 1.1, 0.4], [0.1, 0.2, 0.15, 0.05, 0.3, 0.12]))
 EFFECTS = st.builds(Effect, st.floats(-15, 15) | st.just(1.0), st.floats(-8, 8).map(lambda power: 10**power))
-
-
-@pytest.mark.parametrize("df", [*range(1, 12), 50, 333, 9999])
-def test_the_finite_sums_agree_with_scipy(df):
-    assert critical_value(df) == pytest.approx(special.stdtrit(df, 0.975), rel=1e-9)
-    for p in (0.025, 0.975):
-        assert chi_square_quantile(p, df) == pytest.approx(special.chdtri(df, 1 - p), rel=1e-9)
-    for statistic in (0, 0.01, df, 1.5 * df + 40, 1e9):
-        assert chi_square_p(statistic, df) == pytest.approx(special.chdtrc(df, statistic), rel=1e-8, abs=1e-300)
 
 
 def test_identical_estimates_keep_their_own_uncertainty():

@@ -1,7 +1,7 @@
 """The one reading of a review's agreed data that every table, figure and analysis starts from."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django.db.models import Q
 
@@ -53,9 +53,8 @@ def _gather(
     forms = {key: form for key, form in whole_forms(review).items() if key in wanted}
     studies = review.studies.included().filter(Q(pk=only.pk) if only else Q())
     rounds = Round.objects.filter(assignment__study__in=studies)
-    if items is not None:
-        items = {*items, *(item.when.item for form in forms.values() for item in form.items.values() if item.when)}
-    layers = layer(None, sheets & Q(round__assignment__study__in=studies), forms.values(), items=items)
+    needed = None if items is None else _with_deciders(forms.values(), items)
+    layers = layer(None, sheets & Q(round__assignment__study__in=studies), forms.values(), items=needed)
 
     found = {
         study.pk: AgreedStudy(study.pk, study.label, [str(report) for report in study.reports.all()], {}, [], {})
@@ -101,6 +100,18 @@ def _gather(
     in_use = {key: form.in_use for key, form in forms.items()}
     with_retired = {key: form for key, form in forms.items() if form != form.in_use}
     return AgreedReview(review.title, review.source, in_use, list(found.values()), whole_forms=with_retired)
+
+
+def _with_deciders(forms: Iterable[Form], keys: Collection[str]) -> set[tuple[str, str]]:
+    """These items, and those that decide whether they are asked, each after its section."""
+    found = set()
+    for form in forms:
+        wanted = set(keys)
+        for item in reversed(form.items.values()):  # A condition is always on an earlier item.
+            if item.key in wanted:
+                found.add((form.section_of[item.key].key, item.key))
+                wanted |= {item.when.item} if item.when else set()
+    return found
 
 
 def _fill(study: AgreedStudy, form: Form, layers: Layers, reopened: Scope) -> None:

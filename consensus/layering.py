@@ -44,7 +44,7 @@ def layer(
     which: Q,
     forms: Iterable[Form],
     evaluations: Collection[int] | None = None,
-    items: Collection[str] | None = None,
+    items: Collection[tuple[str, str]] | None = None,
 ) -> defaultdict[int, Layers]:
     """The matching sheets that the viewer may see, laid over each other, by assignment id."""
     by_key = {form.key: form for form in forms}

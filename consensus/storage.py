@@ -39,18 +39,23 @@ def read_sheets(
     sheets: Q,
     evaluations: Collection[int] | None = None,
     versions: Versions | None = None,
-    items: Collection[str] | None = None,
+    items: Collection[tuple[str, str]] | None = None,
 ) -> defaultdict[int, Content]:
-    """The latest answers, by sheet id, in the matching sheets that the viewer may see. Fills `versions` if given."""
+    """The latest answers, by sheet id, in the matching sheets that the viewer may see. Fills `versions` if given.
+
+    `items` narrows what is read to those pairs of a section and an item.
+    """
     contents: defaultdict[int, Content] = defaultdict(dict)
     cells_of: dict[int, Cells] = {}
     places: dict[int, tuple[int, RowId]] = {}
     # Answers before rows: a row that is saved between the two queries then has no answers, which is harmless.
     found = visible_answers(viewer, sheets).filter(_of(evaluations, "row__")).order_by("row", "item", "version")
-    if items is not None:
-        found = found.filter(item__in=[*items, REMOVED])
-    answers = list(found.values_list("row", "item", "version", *VALUE_FIELDS))
     rows = Row.objects.filter(_of(evaluations), sheet__in=visible_sheets(viewer).filter(sheets)).order_by("pk")
+    if items is not None:
+        sections = {section for section, _ in items}
+        found = found.filter(item__in=[REMOVED, *(key for _, key in items)], row__section__in=sections)
+        rows = rows.filter(section__in=sections)
+    answers = list(found.values_list("row", "item", "version", *VALUE_FIELDS))
     for pk, sheet, evaluation, section, slot in rows.values_list("pk", "sheet", "evaluation", "section", "slot"):
         places[pk] = evaluation, row = evaluation or STUDY, RowId(section, slot)
         cells_of[pk] = contents[sheet].setdefault(evaluation, {}).setdefault(row, {})

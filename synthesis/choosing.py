@@ -1,6 +1,6 @@
 """Which results an analysis takes, and why it leaves each other one out."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from studies.kinds import EvaluationKind
 from studies.names import fold
 from synthesis.horizons import horizon_key
-from synthesis.rows import STAGES, Candidate, Evaluated
+from synthesis.rows import STAGES, Candidate, Evaluated, grouped
 from synthesis.spec import Choice, Rule, Spec
 
 NOT_CHOSEN = "Not chosen."
@@ -103,10 +103,8 @@ def _why_never(spec: Spec, each: Candidate) -> str:
 
 def _one_an_evaluation(candidates: Sequence[Candidate], is_usable: Callable[[Candidate], bool]) -> dict[Candidate, str]:
     """One result, or one for each subgroup where the whole sample has none."""
-    groups = defaultdict(list)
-    for each in candidates:
-        groups[each.source].append(each)
-    usual = Counter(key for group in groups.values() for key in {horizon_key(each.horizon) for each in group})
+    groups = grouped(candidates, lambda each: each.source)
+    usual = Counter(key for group in groups for key in {horizon_key(each.horizon) for each in group})
 
     def drawbacks(each: Candidate) -> tuple[int, ...]:
         horizon = horizon_key(each.horizon)
@@ -121,7 +119,7 @@ def _one_an_evaluation(candidates: Sequence[Candidate], is_usable: Callable[[Can
         )
 
     reasons = {}
-    for group in groups.values():
+    for group in groups:
         first, *others = sorted(group, key=drawbacks)
         subgroups = {fold(first.subgroup)}
         for each in filter(is_usable, others):
@@ -147,11 +145,9 @@ def _why_second(each: Candidate, taken: Candidate) -> str:
 
 def _best(candidates: Sequence[Candidate]) -> dict[Candidate, str]:
     """The highest C-statistic of each study and outcome. Accuracy competes only where there is none."""
-    groups = defaultdict(list)
-    for each in candidates:
-        groups[each.source.study.id, fold(each.source.outcome)].append(each)
+    groups = grouped(candidates, lambda each: (each.source.study.id, fold(each.source.outcome)))
     reasons = {}
-    for group in groups.values():
+    for group in groups:
         best = max(group, key=lambda each: (not each.is_stand_in, not each.subgroup, each.estimate.value or 0))
         reasons |= {each: f"The best for this study and outcome is {best.label}." for each in group if each is not best}
     return reasons

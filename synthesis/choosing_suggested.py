@@ -1,6 +1,5 @@
 """The analyses that a review's agreed results allow."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from consensus.agreed_types import AgreedReview
 from studies.names import fold
 from synthesis.choosing import choose
 from synthesis.horizons import horizon_key
-from synthesis.rows import STAGES, Candidate, candidates_of, evaluated_in
+from synthesis.rows import STAGES, Candidate, candidates_of, evaluated_in, grouped
 from synthesis.rows_derived import derived_from
 from synthesis.spec import LONGEST_TITLE, Rule, Spec
 from synthesis.statistics.estimates import Estimate
@@ -52,10 +51,7 @@ def _asks_the_same(one: Spec, other: Spec) -> bool:
 
 
 def _largest(rows: Sequence[Candidate], key: Callable[[Candidate], Hashable]) -> list[list[Candidate]]:
-    groups = defaultdict(list)
-    for each in rows:
-        groups[key(each)].append(each)
-    several = [group for group in groups.values() if len({each.source for each in group}) > 1]
+    several = [group for group in grouped(rows, key) if len({each.source for each in group}) > 1]
     return sorted(several, key=len, reverse=True)[:MOST_OF_A_KIND]
 
 

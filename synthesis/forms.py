@@ -27,8 +27,6 @@ def _minimum(label: str, least: int) -> forms.IntegerField:
 class Spellings(forms.MultipleChoiceField):
     """Free text to tick, offered once however many ways it was typed."""
 
-    widget = forms.CheckboxSelectMultiple
-
     def offer(self, found: Iterable[str], saved: Iterable[str], key: Callable[[str], str]) -> None:
         found = list(filter(None, found))
         counts = Counter(map(key, found))

@@ -29,6 +29,7 @@ class Lookups:
     def __init__(self, data: AgreedReview, vocabulary: Codebook) -> None:
         self.data, self.vocabulary = data, vocabulary.by_key()
         self._risks: dict[int, Risk | None] = {}
+        self._predictors: dict[Evaluated, dict[str, str]] = {}
         self._horizons: dict[str, str] = {}
 
     def risk(self, row: Candidate) -> Risk | None:
@@ -57,6 +58,11 @@ class Lookups:
         return [row.source, *self.developments(row), *self._of_model[row.source.evaluation.model_id]]
 
     def predictors(self, source: Evaluated) -> dict[str, str]:
+        if source not in self._predictors:
+            self._predictors[source] = self._listed(source)
+        return self._predictors[source]
+
+    def _listed(self, source: Evaluated) -> dict[str, str]:
         """The category of each final predictor, once synonyms are merged. A validation has no candidates."""
         is_validation = source.evaluation.kind is EvaluationKind.VALIDATION
         found = {}

@@ -1,9 +1,13 @@
 """An analysis of performance as the lines and cells of its page."""
 
+from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from exports.text import counted
+from studies.names import fold
 from synthesis import wording
+from synthesis.horizons import horizon_key
 from synthesis.results_types import Explained, Result, Row
 from synthesis.rows import STAGES
 from synthesis.spec import Spec
@@ -55,12 +59,20 @@ def sentence(result: Result) -> str:
     return text
 
 
-def line(row: Row, measure: Measure) -> Line:
+def lines(rows: Sequence[Row], measure: Measure) -> list[Line]:
+    """The model, outcome and horizon are given only where they differ between rows."""
+    about = [(row.model, row.outcome, row.horizon) for row in rows]
+    keys = [(model, fold(outcome), horizon_key(horizon)) for model, outcome, horizon in about]
+    differs = [len(rows) == 1 or len(set(column)) > 1 for column in zip(*keys, strict=True)]
+    return [_line(row, [*compress(words, differs)], measure) for row, words in zip(rows, about, strict=True)]
+
+
+def _line(row: Row, about: list[str], measure: Measure) -> Line:
     counts = (row.reported.n_participants, row.reported.n_events)
     participants, events = ("" if each is None else f"{each:,.10g}" for each in counts)
     return Line(
         row,
-        " · ".join(filter(None, [row.model, row.outcome, row.horizon, row.cohort])),
+        " · ".join(filter(None, [*about, row.cohort])),
         participants,
         events,
         wording.with_limits(row.estimate.value, row.estimate.ci, measure) if row.estimate else "",
@@ -87,9 +99,9 @@ def influence(result: Result) -> str:
         return "Leaving one out needs at least three estimates."
     places, ordered = wording.places_of(result.spec.measure), sorted(result.leave_one_out, key=lambda each: each[1].y)
     low, high = (
-        f"{wording.number(fit.estimate, places)} (without {row.label})" for row, fit in (ordered[0], ordered[-1])
+        f"{wording.number(fit.estimate, places)} without {row.label}" for row, fit in (ordered[0], ordered[-1])
     )
-    return f"With each row left out in turn, the pooled estimate runs from {low} to {high}."
+    return f"With each row left out in turn, the pooled estimate runs from {low}, to {high}."
 
 
 def asymmetry(result: Result) -> str:

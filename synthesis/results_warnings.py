@@ -1,7 +1,6 @@
 """What a reader must know about an analysis's rows taken together, and what it cannot include yet."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from consensus.agreed_types import AgreedReview
 from exports.text import counted
@@ -9,7 +8,7 @@ from extraction.charms import CHARMS
 from studies.names import fold
 from synthesis.choosing import Verdict, has_outcome, is_asked_of
 from synthesis.horizons import horizon_key
-from synthesis.rows import ITEMS, Candidate, Evaluated
+from synthesis.rows import ITEMS, Candidate, Evaluated, grouped
 from synthesis.spec import Spec
 
 MOST_NAMED = 6
@@ -21,19 +20,12 @@ def _some(names: Iterable[str], separator: str = "; ") -> str:
     return separator.join(every) if rest < 2 else f"{separator.join(every[:MOST_NAMED])} and {rest} more"
 
 
-def _grouped(rows: Iterable[Candidate], key: Callable[[Candidate], Hashable]) -> list[list[Candidate]]:
-    groups = defaultdict(list)
-    for each in rows:
-        groups[key(each)].append(each)
-    return list(groups.values())
-
-
 def _labels(rows: Iterable[Candidate]) -> str:
     return _some(each.label for each in rows)
 
 
 def shared_people(rows: Sequence[Candidate]) -> Iterator[str]:
-    repeated = [group for group in _grouped(rows, lambda each: each.source) if len(group) > 1]
+    repeated = [group for group in grouped(rows, lambda each: each.source) if len(group) > 1]
     apart = [group for group in repeated if len({fold(each.subgroup) for each in group} - {""}) == len(group)]
     if apart:
         yield (
@@ -42,14 +34,14 @@ def shared_people(rows: Sequence[Candidate]) -> Iterator[str]:
         )
     if twice := [each for group in repeated if group not in apart for each in group]:
         yield f"One evaluation counts more than once, so its participants weigh too much: {_labels(twice)}."
-    named = _grouped((each for each in rows if each.cohort), lambda each: fold(each.cohort))
+    named = grouped((each for each in rows if each.cohort), lambda each: fold(each.cohort))
     for group in named:
         if len({each.source for each in group}) > 1:
             cohort = group[0].cohort
             yield f"These rows share the cohort “{cohort}”, so the interval may be too narrow: {_labels(group)}."
     unsure = [
         group[0].source.study.label
-        for group in _grouped(rows, lambda each: each.source.study.id)
+        for group in grouped(rows, lambda each: each.source.study.id)
         if len({each.source for each in group}) > 1 and not all(each.cohort for each in group)
     ]
     if unsure:
@@ -57,12 +49,12 @@ def shared_people(rows: Sequence[Candidate]) -> Iterator[str]:
 
 
 def mixtures(rows: Sequence[Candidate]) -> Iterator[str]:
-    horizons = _grouped((each for each in rows if each.horizon), lambda each: horizon_key(each.horizon))
+    horizons = grouped((each for each in rows if each.horizon), lambda each: horizon_key(each.horizon))
     if len(horizons) > 1:
         yield f"The rows mix horizons: {_some(f'{group[0].horizon} ({len(group)})' for group in horizons)}."
     if horizons and (unknown := [each for each in rows if not each.horizon]):
         yield f"No horizon was extracted for {_labels(unknown)}."
-    outcomes = _grouped((each for each in rows if each.source.outcome), lambda each: fold(each.source.outcome))
+    outcomes = grouped((each for each in rows if each.source.outcome), lambda each: fold(each.source.outcome))
     if len(outcomes) > 1:
         yield f"The rows mix outcomes: {_some(f'{group[0].source.outcome} ({len(group)})' for group in outcomes)}."
     if (models := len({each.source.evaluation.model_id for each in rows})) > 1:

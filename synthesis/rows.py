@@ -1,7 +1,7 @@
 """Every agreed result that could be a row of an analysis, joined to the sample that it came from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -140,6 +140,13 @@ class Candidate:
             "under correction": self.is_reopened,
         }
         return [flag for flag, holds in flags.items() if holds]
+
+
+def grouped(rows: Iterable[Candidate], key: Callable[[Candidate], Hashable]) -> list[list[Candidate]]:
+    groups = defaultdict(list)
+    for each in rows:
+        groups[key(each)].append(each)
+    return list(groups.values())
 
 
 def evaluated_in(data: AgreedReview) -> list[Evaluated]:

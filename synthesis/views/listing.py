@@ -29,6 +29,7 @@ def analyses(request: ReviewRequest, review: Review) -> HttpResponse:
         "saved": saved,
         "has_models": has_models,
         "index_tests": offers(review),
+        "no_model_pools": all(each.spec.model is None for each in found),
         "suggested": not_yet_saved(found, specs),
         "removed": [each for each in every if each.retired_at],
     }

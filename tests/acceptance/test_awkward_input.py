@@ -60,7 +60,8 @@ def test_markup_in_answers_notes_names_and_reasons_stays_text_on_every_page(cast
         for response in (visit.response for visit in visits):
             kind = response["Content-Type"]
             html = response.body.decode() if "text/html" in kind else ""
-            if "json" in kind:  # The page inserts these two as HTML, and everything else as text.
+            # The page inserts these two as HTML, and everything else as text.
+            if "json" in kind and isinstance(response.json(), dict):
                 html = "".join(each for key in ("html", "notices") for each in response.json().get(key, {}).values())
             as_markup |= {rule.name} if "<em id=typed" in html else set()
             as_text |= {rule.name} if escape(MARKUP) in html else set()

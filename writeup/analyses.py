@@ -1,19 +1,17 @@
 """The saved analyses as parts of the write-up. Each kind says what its files and its paragraphs are."""
 
 from collections.abc import Iterable, Iterator
-from importlib import import_module
-from typing import Protocol, cast
+from typing import Protocol
 
 from exports.prose import Passage
 from synthesis.models import Analysis
+from writeup import analyses_performance
 from writeup.analyses_saved import ANALYSES, Saved
 from writeup.export import Export
 from writeup.material import Material
 
 
 class Kind(Protocol):
-    """A module, named `analyses_` and the kind."""
-
     def exports(self, saved: Saved, material: Material) -> Iterable[Export]:
         """Listed for every page of the write-up, so it computes nothing. Each name is from `Saved.name`."""
 
@@ -22,9 +20,17 @@ class Kind(Protocol):
     def results(self, saved: Saved, material: Material) -> Iterable[str]: ...
 
 
+def _kind(saved: Saved) -> Kind:
+    if saved.kind == Analysis.Kind.PERFORMANCE:
+        return analyses_performance
+    from writeup import analyses_accuracy  # It loads numpy.
+
+    return analyses_accuracy
+
+
 def _each(material: Material) -> Iterator[tuple[Saved, Kind]]:
     for saved in material[ANALYSES] if material.has(ANALYSES) else []:
-        yield saved, cast(Kind, import_module(f"writeup.analyses_{Analysis.Kind(saved.kind)}"))
+        yield saved, _kind(saved)
 
 
 def analysis_exports(material: Material) -> list[Export]:

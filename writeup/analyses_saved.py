@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from exports.drawing import Drawing
 from reviews.models import Review
+from synthesis.models import Analysis
 from synthesis.wording import export_name
 from writeup.export import CSV, FIGURES, XLSX, Export, Group
 from writeup.material import Material, Source
@@ -49,7 +50,8 @@ def _paint(draw: Callable[[Material], Drawing[Any]], material: Material, figure:
 
 
 def _read(review: Review) -> list[Saved]:
-    return [Saved(*row) for row in review.analyses.filter(retired_at=None).values_list("pk", "title", "kind", "spec")]
+    current = Analysis.objects.filter(review=review, retired_at=None)
+    return [Saved(*row) for row in current.values_list("pk", "title", "kind", "spec")]
 
 
 ANALYSES = Source("analyses", "The saved analyses", list[Saved], _read)

@@ -13,9 +13,9 @@ def rules(scene):
     review = Review.objects.create(slug="test-accuracy", title="A fictional review of test accuracy")
     for each in scene.review.members.all():
         review.members.create(user=each.user, role=each.role, retired_at=each.retired_at)
-    analysis = saved_analysis(review, scene.lead, COUNTS[:3])
+    analysis = saved_analysis(review, scene.cast.lead, COUNTS[:3])
     back, out = (str(each.pk) for each in Evaluation.objects.filter(study__review=review)[:2])
-    leave_out(analysis, agreed_for(review), version=1, row=back, reason="Children", by=scene.lead)
+    leave_out(analysis, agreed_for(review), version=1, row=back, reason="Children", by=scene.cast.lead)
     at, seen = [review.slug, analysis.pk], {"version": analysis.version}
     settings = seen | {"title": "Mood-9", "least_to_pool": 3, "least_in_group": 4}
     return [

@@ -122,7 +122,9 @@ def _one_an_evaluation(candidates: Sequence[Candidate], is_usable: Callable[[Can
     for group in groups:
         first, *others = sorted(group, key=drawbacks)
         subgroups = {fold(first.subgroup)}
-        for each in filter(is_usable, others):
+        for each in others:
+            if drawbacks(each)[1:] < drawbacks(first)[1:]:
+                continue  # It lacks only a standard error, which is the reason to give.
             if first.subgroup and each.subgroup and fold(each.subgroup) not in subgroups and _is_like(each, first):
                 subgroups.add(fold(each.subgroup))
             else:
@@ -146,7 +148,7 @@ def _why_second(each: Candidate, taken: Candidate) -> str:
 def _best(candidates: Sequence[Candidate]) -> dict[Candidate, str]:
     """The highest C-statistic of each study and outcome. Accuracy competes only where there is none."""
     groups = grouped(candidates, lambda each: (each.source.study.id, fold(each.source.outcome)))
-    reasons = {}
+    reasons: dict[Candidate, str] = {}
     for group in groups:
         best = max(group, key=lambda each: (not each.is_stand_in, not each.subgroup, each.estimate.value or 0))
         reasons |= {each: f"The best for this study and outcome is {best.label}." for each in group if each is not best}

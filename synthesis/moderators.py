@@ -176,9 +176,7 @@ def _answer(form: Form, item: Item, lookups: Lookups, row: Candidate) -> Value:
     """An item that is asked only of a development is read from the model's developing study."""
     section, source = form.section_of[item.key], row.source
     if section.repeats:
-        rows = [*row.results, *filter(None, [row.sample])]
-        cells = [source.part.values[each.row] for each in rows]
-        return next((each[item.key] for each in cells if item.key in each), BLANK)
+        return next((each[item.key] for each in row.cells if item.key in each), BLANK)
     if section.per_study:
         holders = [source.study.forms]
     elif item.key in form.keys_for[source.evaluation.kind]:

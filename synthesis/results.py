@@ -36,7 +36,8 @@ def analyse(data: AgreedReview, spec: Spec, vocabulary: Codebook) -> Result:
     used = [each for each, row in rows.items() if row.estimate]
     estimates = _estimates([*rows.values()])
 
-    too_little = _too_little(len(used), spec)
+    chosen = [each for each, row in rows.items() if row.is_chosen]
+    too_little = _too_little(len(used), spec) if chosen else "There is nothing to pool, since no row is chosen."
     pooled = None if too_little else pool(estimates, spec.measure, spec.method)
     for each, weight in zip(used, pooled.weights, strict=True) if pooled else ():
         rows[each] = replace(rows[each], weight=weight)
@@ -44,7 +45,6 @@ def analyse(data: AgreedReview, spec: Spec, vocabulary: Codebook) -> Result:
     risk_label = next((risk.label for risk in map(lookups.risk, rows) if risk), "")
     known = moderators_in(data.forms, vocabulary) if spec.moderators else {}
     low, real = [row for row in in_use if row.rating is Rating.LOW], [row for row in in_use if not row.is_stand_in]
-    chosen = [each for each, row in rows.items() if row.is_chosen]
     models = (each for study in data.studies for each in study.evaluations if each.model_id == spec.model)
     return Result(
         spec=spec,

@@ -110,6 +110,8 @@ def asymmetry(result: Result) -> str:
 
 
 def explanation(explained: Explained, measure: Measure) -> Explanation:
+    if all(each is None for each in explained.values):
+        return Explanation([], [], ["This is not known for any of the rows, in the agreed answers or the vocabulary."])
     groups, sentences = [], []
     if found := explained.subgroups:
         too_few = NotEstimable("Too few to pool.")

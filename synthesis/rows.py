@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from consensus.agreed_types import AgreedEvaluation, AgreedPart, AgreedReview, AgreedStudy
-from consensus.values import Source
+from consensus.values import Cells, Source
 from extraction.charms import CHARMS, PERFORMANCE, SAMPLES
 from extraction.facts import Estimate, Facts, Performance, Sample, text
 from studies.kinds import EvaluationKind
@@ -125,14 +125,18 @@ class Candidate:
         return f"{label} ({detail})" if detail else label
 
     @property
+    def cells(self) -> list[Cells]:
+        """The answers in its rows of the form, and then in its sample's."""
+        rows = [*(each.row for each in self.results), *([self.sample.row] if self.sample else [])]
+        return [self.source.part.values[row] for row in rows]
+
+    @property
     def is_reopened(self) -> bool:
         return not self.source.part.reopened.isdisjoint(ITEMS)
 
     @property
     def flags(self) -> list[str]:
-        part = self.source.part
-        rows = [*self.results, *filter(None, [self.sample])]
-        sources = {value.source for each in rows for value in part.values[each.row].values() if value.given}
+        sources = {value.source for cells in self.cells for value in cells.values() if value.given}
         flags = {
             "accuracy stands in for C": self.is_stand_in,
             **{each.label.lower(): each in sources for each in Source if each is not Source.REPORTED},

@@ -49,6 +49,14 @@ def test_subgroups_stand_for_a_sample_with_no_result_of_its_own_with_a_warning()
     assert "only if nobody is in two" in found.warnings[0]
 
 
+def test_a_result_without_a_standard_error_is_plotted_only_if_it_would_have_been_taken():
+    lesser = validation(sample(), result("0.7"), result("0.9", subgroup="Men"))
+    better = validation(*BY_SEX, result("0.5"))
+    found = analysed(studies(lesser, better))
+    assert [row.value for row in found.plotted] == [0.7, 0.6, 0.8, 0.5]
+    assert values(found) == [0.7, 0.6, 0.8]
+
+
 def test_of_two_horizons_an_evaluation_gives_the_one_that_others_have():
     both = validation(sample(), result("0.9"), result("0.6", horizon="24 months"), horizon="5 years")
     assert values(analysed(studies(both, plain("0.7")))) == [0.6, 0.7]

@@ -8,10 +8,10 @@ from tests.acceptance.rules import MEMBERS, WORKERS, Rule
 def rules(scene):
     def saved(title):
         spec = Spec(stages=("external", "internal", "apparent"), choices=(Choice("0:gone", False, "Why", "Gone"),))
-        return create_analysis(scene.review, title=title, kind="performance", spec=spec, by=scene.lead)
+        return create_analysis(scene.review, title=title, kind="performance", spec=spec, by=scene.cast.lead)
 
     slug, kept, removed = scene.review.slug, saved("Discrimination"), saved("Removed")
-    remove_analysis(removed, by=scene.lead)
+    remove_analysis(removed, by=scene.cast.lead)
     settings = {"measure": "slope", "rule": "each", "stages": "external", "version": 1}
     undo = {"action": "rule", "rows": "0:gone", "version": 1}
     return [

@@ -1,5 +1,6 @@
 """A value as the text that every writer shows."""
 
+import hashlib
 import re
 from decimal import Decimal
 
@@ -24,3 +25,8 @@ def as_text(value: Plain) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {plural or f'{noun}s'}"
+
+
+def digest(*parts: object) -> str:
+    """A short name for these values, by which a page can say what it showed."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -6,8 +6,8 @@ from math import ceil, floor, inf, isfinite, log, log10
 from typing import Any
 
 from exports.drawing import Drawing, Line, Text
+from exports.small_print import SIZE
 
-SIZE = 7.5  # Of a plot's text.
 _LOG_STEPS = ((1, 1.2, 1.5, 2, 3, 4, 5, 6, 7, 8, 9), (1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,))
 
 

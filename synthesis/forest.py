@@ -7,19 +7,10 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from exports.drawing import Disc, Line, Mark, Shape, Text, curve, diamond, square
+from exports.small_print import BASELINE, LINE, MARGIN, SIZE, lines_of, width_of
 from probast.definition import Rating
-from synthesis.axes import SIZE, Axis, axis_over, draw_across
-from synthesis.plots_notes import (
-    BASELINE,
-    LINE,
-    MARGIN,
-    RISK_LOOKS,
-    Plot,
-    add_risk_key,
-    finish,
-    lines_of,
-    width_of,
-)
+from synthesis.axes import Axis, axis_over, draw_across
+from synthesis.plots_notes import RISK_LOOKS, Plot, add_risk_key, finish
 
 ROW, PLOT, GAP, WIDEST_LABEL = 11.5, 160, 9, 200
 LONG_LIST = 30  # Beyond this, the axis is too far from the first rows, and is repeated above them.

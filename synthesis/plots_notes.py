@@ -1,34 +1,19 @@
-"""The small print of a plot: measuring it, marks for risk of bias, and the key and notes underneath."""
+"""The small print of a plot: marks for risk of bias, and the key and notes underneath."""
 
 from collections.abc import Iterable
 
-from exports.drawing import FONT_SIZE, Drawing, Look, Mark, Text, text_width, wrapped
+from exports.drawing import Drawing, Look, Mark, Text
+from exports.small_print import BASELINE, MARGIN, SIZE, lines_of, width_of
 from probast.definition import Rating
-from synthesis.axes import SIZE
 
 Plot = Drawing[None]
 
-MARGIN, LINE = 8, 8.5
-BASELINE = 2.6  # Below the middle of a line of text.
 RISK_LOOKS = {
     Rating.LOW: Look(Rating.LOW, "+"),
     Rating.UNCLEAR: Look(Rating.UNCLEAR, "?"),
     Rating.HIGH: Look(Rating.HIGH, "−"),
     None: Look(),
 }
-
-
-def width_of(words: str) -> float:
-    return text_width(words) * SIZE / FONT_SIZE
-
-
-def lines_of(words: str, width: float, most: int | None = None) -> list[str]:
-    """Past `most` lines it loses its middle, since a label's end is what tells it from its neighbours."""
-    words = " ".join(words.split())
-    lines = [words] if width_of(words) <= width else wrapped(words, width * FONT_SIZE / SIZE)
-    if most is None or len(lines) <= most:
-        return lines
-    return [*lines[: most - 1], "…" + wrapped(words[::-1], (width - SIZE) * FONT_SIZE / SIZE)[0][::-1]]
 
 
 def add_risk_key(plot: Plot, ratings: Iterable[Rating | None]) -> None:

@@ -5,9 +5,10 @@ from math import sqrt
 from typing import NamedTuple
 
 from exports.drawing import Disc, Point, Shape, curve
+from exports.small_print import MARGIN
 from synthesis.axes import Axis, axis_over, draw_across, draw_upright
 from synthesis.forest import INK
-from synthesis.plots_notes import MARGIN, Plot, finish
+from synthesis.plots_notes import Plot, finish
 from synthesis.statistics.measures import Measure, Z
 
 LEFT, WIDTH, HEIGHT, STEPS = 52, 280, 190, 40

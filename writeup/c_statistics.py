@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from consensus.agreed_types import AgreedReview
 from consensus.values import Source
 from exports.drawing import Line, Mark, Text
+from exports.small_print import SIZE, width_of
 from exports.table import Cell, Note, Row, Table
 from exports.text import as_text, counted
 from extraction.charms import CHARMS
@@ -17,7 +18,7 @@ from probast.definition import Rating
 from probast.overall_risk import Risk, overall_risk
 from probast.tools import TOOLS
 from writeup import chart_parts as parts
-from writeup.chart_parts import LOOKS, SIZE, Chart, Listed, Panel
+from writeup.chart_parts import LOOKS, Chart, Listed, Panel
 from writeup.naming import KEY, TYPES, Named, named_evaluations
 from writeup.provenance import provenance
 from writeup.rating_cells import UNDER_CORRECTION
@@ -129,7 +130,7 @@ def chart(data: AgreedReview) -> Chart:
     drawn, found = Chart(TITLE), reported(data)
     numbers = [n for each in found for n in (each.value, each.result.estimate.lower) if n is not None]
     lowest = max(0, floor(10 * min([Decimal("0.5"), *numbers])))  # In tenths.
-    printed = max([70, *(parts.width_of(each.printed) for each in found)])
+    printed = max([70, *(width_of(each.printed) for each in found)])
     plot = PLOT if len(found) * parts.ROW <= parts.ONE_PANEL else PLOT * 0.7
     rows = [(Listed(each.stage.label, each.label), each) for each in found]
     for panel in parts.panels(drawn, rows, top=TOP - 12, body=plot + 2 * PADDING + printed):

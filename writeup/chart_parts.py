@@ -6,7 +6,8 @@ from math import sqrt
 from typing import Generic, NamedTuple, TypeVar
 
 from consensus.agreed_types import AgreedReview
-from exports.drawing import FONT_SIZE, Bar, Drawing, Line, Look, Mark, Rectangle, Text, text_width, wrapped
+from exports.drawing import Bar, Drawing, Line, Look, Mark, Rectangle, Text
+from exports.small_print import BASELINE, LINE, MARGIN, SIZE, lines_of, width_of
 from exports.text import counted
 from probast.definition import Rating
 from studies.kinds import EvaluationKind
@@ -15,8 +16,7 @@ from writeup.rating_rows import SYMBOLS
 T = TypeVar("T")
 Chart = Drawing[None]
 
-MARGIN, GUTTER, SIZE, LINE, ROW = 8, 14, 7.5, 8.5, 11
-BASELINE = 2.6  # Below the middle of a line of text.
+GUTTER, ROW = 14, 11
 NARROWEST = 300
 ONE_PANEL = 620  # A list as tall as this fits on a page with its headings and notes.
 PAGE_SHAPE = 1.4  # Height over width.
@@ -46,26 +46,6 @@ def left_out(data: AgreedReview, form: str) -> str:
     return f"Left out, because {data.forms[form].title} is not agreed yet: {', and '.join(counts)}." if counts else ""
 
 
-def width_of(words: str) -> float:
-    return text_width(words) * SIZE / FONT_SIZE
-
-
-def lines_of(words: str, width: float) -> list[str]:
-    words = " ".join(words.split())
-    return [words] if width_of(words) <= width else wrapped(words, width * FONT_SIZE / SIZE)
-
-
-def label_lines(words: str, width: float) -> list[str]:
-    """A very long label loses its middle, since its end is what tells it from its neighbours."""
-    lines = lines_of(words, width)
-    if len(lines) <= MOST_LINES:
-        return lines
-    ending = " ".join(lines[MOST_LINES - 1 :])[-int(width) :]
-    while width_of(f"…{ending}") > width:
-        ending = ending[1:]
-    return [*lines[: MOST_LINES - 1], f"…{ending}"]
-
-
 def write_lines(chart: Chart, x: float, middle: float, lines: Sequence[str]) -> None:
     first = middle + BASELINE - LINE * (len(lines) - 1) / 2
     chart.texts += [Text(x, first + LINE * place, line, size=SIZE) for place, line in enumerate(lines)]
@@ -92,7 +72,7 @@ def panels(chart: Chart, rows: Sequence[tuple[Listed, T]], *, top: float, body: 
     """Writes the headings and labels in as many panels as give a page's shape, leaving `body` beside each label."""
     widest = 230 if len(rows) * ROW <= ONE_PANEL else 150
     labels = min(widest, max([90, *(width_of(listed.label) for listed, _ in rows)]))
-    wraps = [label_lines(listed.label, labels) for listed, _ in rows]
+    wraps = [lines_of(listed.label, labels, MOST_LINES) for listed, _ in rows]
     width, total = labels + 4 + body, sum(map(height_of, wraps))
     count = 1 if total <= ONE_PANEL else max(2, round(sqrt(total / (width * PAGE_SHAPE))))
     found: list[Panel[T]] = []

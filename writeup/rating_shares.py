@@ -9,6 +9,7 @@ from typing import NamedTuple
 from consensus.agreed_types import AgreedReview
 from consensus.values import BLANK, State
 from exports.drawing import Bar, Line, Look, Rectangle, Text
+from exports.small_print import BASELINE, MARGIN, SIZE, lines_of, width_of
 from exports.table import Cell, Note, Row, Table
 from exports.text import counted
 from probast.definition import Rating, Signal
@@ -16,7 +17,7 @@ from probast.signals import OTHER, meaning_of, signal_of
 from probast.tools import USUAL, Tool
 from studies.kinds import EvaluationKind
 from writeup import chart_parts as parts
-from writeup.chart_parts import BASELINE, KINDS, LOOKS, MARGIN, RATINGS, SIZE, UNANSWERED, Chart
+from writeup.chart_parts import KINDS, LOOKS, RATINGS, UNANSWERED, Chart
 from writeup.naming import Named
 from writeup.provenance import provenance
 from writeup.rating_cells import RatingCells
@@ -144,7 +145,7 @@ def chart(shares: Shares) -> Chart:
     """A panel for each type of evaluation. The counts stand beside the bars, since a thin slice has no room."""
     drawn, shares = Chart(shares.title), _without_idle_blanks(shares)
     names = (words for row in shares.rows for words in (row.label, f"{row.group}  "))
-    labels = min(150, max(map(parts.width_of, names), default=0))
+    labels = min(150, max(map(width_of, names), default=0))
     numbers = _offsets(shares.answers)[-1]
     length = max(80, (480 - labels) / max(1, len(shares.totals)) - numbers - GAP)
     lefts = {kind: MARGIN + labels + 6 + place * (length + numbers + GAP) for place, kind in enumerate(shares.totals)}
@@ -156,7 +157,7 @@ def chart(shares: Shares) -> Chart:
             _numbers(drawn, left + length, y + 8.4, heads, shares.answers, is_bold=True)
         y += 15
         for row in rows:
-            lines = parts.label_lines(row.label, labels)
+            lines = lines_of(row.label, labels, parts.MOST_LINES)
             height = parts.height_of(lines) + 3
             parts.write_lines(drawn, MARGIN, y + height / 2, lines)
             for kind, left in lefts.items():

@@ -2,9 +2,10 @@
 
 from consensus.agreed_types import AgreedReview
 from exports.drawing import Mark, Text
+from exports.small_print import SIZE, width_of
 from probast.tools import USUAL, Tool
 from writeup import chart_parts as parts
-from writeup.chart_parts import KINDS, LOOKS, SIZE, Chart, Listed
+from writeup.chart_parts import KINDS, LOOKS, Chart, Listed
 from writeup.naming import Named
 from writeup.rating_cells import Caveat, RatingCells
 from writeup.rating_rows import flags, judgements
@@ -21,7 +22,7 @@ def chart(data: AgreedReview, tool: Tool = USUAL) -> Chart:
         STEP * (place + 0.5) + between * aspects.index(each.aspect) + OVERALL_GAP * (each.place is None)
         for place, each in enumerate(columns)
     ]
-    top = max([LEAST_TOP, *(parts.width_of(each.name) + 22 for each in columns)])
+    top = max([LEAST_TOP, *(width_of(each.name) + 22 for each in columns)])
     rows: list[tuple[Listed, Named]] = []
     for kind, title in KINDS.items():
         group = [named for named in cells.evaluations if named.evaluation.kind == kind]

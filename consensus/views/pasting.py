@@ -1,6 +1,5 @@
 """Pasting a table into a repeating section: showing how it reads, and then storing it."""
 
-import hashlib
 import re
 import secrets
 from dataclasses import dataclass
@@ -24,14 +23,11 @@ from consensus.pasted_table import Grid, read_grid, swapped
 from consensus.values import BLANK, Cells, Part, RowId, display, given
 from consensus.views.finding import find_sheet
 from consensus.views.rows import show_pasted
+from exports.text import digest
 from reviews.access import ReviewRequest, for_workers
 from reviews.models import Review
 
 SAMPLE_LINES = 3
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

@@ -4,24 +4,14 @@ from collections.abc import Sequence
 from typing import Literal
 
 from exports.drawing import Line, Mark, Text, curve, diamond, square
+from exports.small_print import BASELINE, LINE, MARGIN, SIZE, lines_of, width_of
 from synthesis.accuracy.printing import exact, share
 from synthesis.accuracy.results import Group, Result
 from synthesis.accuracy.rows import Domain, Entry
 from synthesis.accuracy.tables import at_chosen
-from synthesis.axes import SIZE, Axis, draw_across, ticks
+from synthesis.axes import Axis, draw_across, ticks
 from synthesis.forest import GAP, INK, ROW
-from synthesis.plots_notes import (
-    BASELINE,
-    LINE,
-    MARGIN,
-    RISK_LOOKS,
-    Plot,
-    add_risk_key,
-    finish,
-    lines_of,
-    nothing,
-    width_of,
-)
+from synthesis.plots_notes import RISK_LOOKS, Plot, add_risk_key, finish, nothing
 from synthesis.statistics.bivariate import Interval
 
 PANEL, PRINTED, RATING, WIDEST_LABEL = 100, 72, 13, 150

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from math import sqrt
 
 from exports.drawing import FAINT, Disc, Line, Point, Shape, Text, curve, square
+from exports.small_print import MARGIN, SIZE, lines_of, width_of
 from synthesis.accuracy.forest_plots import NO_TABLES
 from synthesis.accuracy.results import Result
 from synthesis.accuracy.rows import Entry, Sample
 from synthesis.accuracy.tables import at_chosen
-from synthesis.axes import SIZE, Axis, draw_across, draw_upright, ticks
+from synthesis.axes import Axis, draw_across, draw_upright, ticks
 from synthesis.forest import INK, PREDICTED
-from synthesis.plots_notes import MARGIN, Plot, finish, lines_of, nothing, width_of
+from synthesis.plots_notes import Plot, finish, nothing
 from synthesis.statistics.roc import confidence_region, prediction_region, predictive_values
 
 SIDE, LEFT, TOP = 230, MARGIN + 40, MARGIN + 4

@@ -1,6 +1,5 @@
 """What each cell of one column means, and what has to be asked before that is known."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from consensus.parsing import Ambiguous, Unreadable, read_number
+from exports.text import digest
 from studies.names import tidy
 
 MAX_LISTED = 20
@@ -26,10 +26,6 @@ Key = Decimal | str  # Equal for cells that say the same: 1 and 1.0, Yes and yes
 
 class Uncountable(ValueError):
     """Choices that do not fit the file. The message says what to change, and quotes no participant."""
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 def written(key: Key) -> str:

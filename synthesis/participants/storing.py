@@ -12,12 +12,12 @@ from consensus.frame import Frame, is_removed
 from consensus.models import Sheet
 from consensus.parsing import MAX_TEXT
 from consensus.values import BLANK, Cells, Part, RowId, Source, State, Value, display, rows_of
+from exports.text import digest
 from extraction.accuracy import TABLES
 from extraction.accuracy_facts import CELLS, TwoByTwo, two_by_twos
 from reviews.models import User
 from reviews.refusal import Refused
 from studies.names import fold
-from synthesis.participants.columns import digest
 from synthesis.participants.counting import Table
 from synthesis.participants.provenance import OPENING
 

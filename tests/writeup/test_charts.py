@@ -13,12 +13,13 @@ from PIL import Image
 from consensus.values import BLANK
 from exports import figures
 from exports.colours import TONES
+from exports.small_print import lines_of, width_of
 from probast.tools import TOOLS, USUAL
 from tests.writeup.agreed import VAL, evaluation, extracted, material_of, ratings, review, study
 from tests.writeup.rated import c_row, rated_review
 from tests.writeup.test_risk_of_bias import grid, one
 from writeup import c_statistics, rating_shares, traffic_light
-from writeup.chart_parts import MOST_LINES, label_lines, width_of
+from writeup.chart_parts import MOST_LINES
 from writeup.charts import EXPORTS
 from writeup.export import PNG, SVG, write
 from writeup.rating_shares import of_questions, of_ratings
@@ -143,6 +144,6 @@ def test_an_impossible_c_statistic_is_printed_and_not_plotted():
 @settings(derandomize=True, max_examples=50, deadline=None)
 @given(st.text("aW. é界\n", max_size=300), st.integers(90, 230))
 def test_any_label_fits_its_room(label, width):
-    lines = label_lines(label, width)
+    lines = lines_of(label, width, MOST_LINES)
     assert len(lines) <= MOST_LINES
     assert all(width_of(line) <= width + 0.01 for line in lines)

@@ -9,6 +9,7 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
+from exports.text import digest
 from studies.names import fold, tidy
 from synthesis.participants.columns import (
     Interpreter,

@@ -23,6 +23,7 @@ CODES = {
     Measure.SLOPE: ("calibration_slope",),
     Measure.CALIBRATION_IN_THE_LARGE: ("calibration_in_the_large",),
 }
+_POOLABLE = frozenset(code for codes in CODES.values() for code in codes)
 _OF_THE_OUTCOME = ("outcome_name", "outcome_type", "horizon")
 ITEMS = frozenset([*_OF_THE_OUTCOME, *(item.key for item in (*SAMPLES.items, *PERFORMANCE.items))]) - {
     "measure_detail",
@@ -43,7 +44,11 @@ class Evaluated:
 
     @cached_property
     def facts(self) -> Facts:
-        return Facts(self.part.values)
+        """Without the measures that cannot be pooled, which are most of them and take time to read."""
+        rows = self.part.values.items()
+        return Facts(
+            {row: cells for row, cells in rows if "measure" not in cells or cells["measure"].text in _POOLABLE}
+        )
 
     @property
     def name(self) -> str:

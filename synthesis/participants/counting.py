@@ -16,7 +16,6 @@ from synthesis.participants.columns import (
     Question,
     Uncountable,
     categories,
-    digest,
     key_of,
     listed,
     written,

@@ -22,7 +22,7 @@ from references.readers.reading import Unreadable
 from reviews.jobs import start_job
 from reviews.models import Job, Review, User
 from reviews.refusal import Refused
-from reviews.stray_files import remove_unless_named
+from reviews.stored_files import remove_on_commit
 
 
 def forms_on_offer(review: Review) -> dict[str, Form]:
@@ -81,8 +81,7 @@ def discard(upload: Upload) -> None:
 
 
 def _drop_file(upload: Upload) -> None:
-    storage, name = upload.file.storage, upload.file.name or ""
-    transaction.on_commit(lambda: remove_unless_named(storage, [name]), robust=True)
+    remove_on_commit(upload.file)
     upload.file = ""
 
 

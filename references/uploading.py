@@ -21,6 +21,7 @@ from reviews.jobs import start_job
 from reviews.locking import lock
 from reviews.models import Job, Review, User
 from reviews.refusal import Refused
+from reviews.stored_files import remove_on_commit
 
 
 def searches_url(review: Review) -> str:
@@ -101,7 +102,8 @@ def read_again(search: Search, *, mapping: Sequence[str] | None, by: User) -> No
 @transaction.atomic
 def discard(search: Search, *, by: User) -> None:
     _check_pending(search)
-    # Once no row names the file, `stray_files` removes it. With no preview, nothing offers to read it again.
+    remove_on_commit(search.file)
+    # With no preview, nothing offers to read it again.
     Search.objects.filter(pk=search.pk).update(state=Search.State.DISCARDED, file="", preview=None)
     record(search.review, by, f"discarded the upload {search}")
 

@@ -12,7 +12,6 @@ from notices.watching import refresh_notices
 from references.page_cache import remove_erased_pages
 from reviews.erasing import erase_expired_reviews
 from reviews.models import Routine
-from reviews.stray_files import remove_stray_files
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +19,6 @@ logger = logging.getLogger(__name__)
 ROUTINES: dict[Callable[[], object], timedelta] = {
     erase_expired_reviews: timedelta(hours=1),
     remove_erased_pages: timedelta(hours=1),
-    remove_stray_files: timedelta(days=1),
     refresh_notices: timedelta(seconds=5),
     mail_notices: timedelta(seconds=30),
     back_up_daily: timedelta(hours=1),

@@ -13,7 +13,7 @@ from django.utils import timezone
 from reviews.bulk import BATCH, batches
 from reviews.deleting import recovery_limit
 from reviews.models import Review, User
-from reviews.stray_files import file_fields, remove_unless_named
+from reviews.stored_files import file_fields, remove_unless_named
 
 logger = logging.getLogger(__name__)
 

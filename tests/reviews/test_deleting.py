@@ -1,4 +1,3 @@
-import os
 from contextlib import suppress
 from datetime import timedelta
 
@@ -8,7 +7,6 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from references.uploading import discard
@@ -22,7 +20,6 @@ from reviews.jobs import run_job
 from reviews.models import Job, Review, Role
 from reviews.refusal import Refused
 from reviews.setup import create_review
-from reviews.stray_files import MARGIN, remove_stray_files
 from tests.acceptance.scene import Scene
 from tests.cast import client_of
 from tests.references.imports import preview_file, work
@@ -163,25 +160,10 @@ def test_a_deleted_review_keeps_its_short_name(cast):
     assert create_review(lead=cast.lead, title="Trial run").slug == "trial-run-2"
 
 
-def test_only_old_uploads_that_no_row_names_are_removed(cast, uploads):
-    def aged(name, age):
-        when = (timezone.now() - age).timestamp()
-        os.utime(uploads / name, (when, when))
-        return name
-
-    def stored(name, age):
-        return aged(default_storage.save(name, ContentFile(b"A stand-in")), age)
-
-    MigrationRecorder.Migration.objects.update(applied=timezone.now() - 3 * MARGIN)
+def test_discarding_removes_that_file_and_no_other(cast, uploads, django_capture_on_commit_callbacks):
     waiting, discarded = (preview_file(cast, f"title\n{title}".encode()) for title in ("One", "Two"))
-    stay = {
-        aged(waiting.file.name, 2 * MARGIN),
-        stored("search/new", MARGIN - MINUTE),
-        stored("search/of-another-database", 4 * MARGIN),
-        stored("operator/notes", 2 * MARGIN),
-    }
-    aged(discarded.file.name, 2 * MARGIN)
-    stored("document/lost", MARGIN + MINUTE)
-    discard(discarded, by=cast.lead)
-    remove_stray_files()
+    stay = [waiting.file.name, default_storage.save("search/of-another-database", ContentFile(b"A stand-in"))]
+    with django_capture_on_commit_callbacks(execute=True):
+        discard(discarded, by=cast.lead)
+    erase_expired_reviews()
     assert everything(uploads)["files"] == sorted(uploads / name for name in stay)

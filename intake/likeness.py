@@ -11,6 +11,16 @@ _VARIANT = re.compile(
     r"\d.*|.|[ivx]+|no|non|not|with|without|plus|and|new|pre|post|full|short|simple"
     r"|modified|updated|extended|revised|simplified|reduced|recalibrated|refitted|adjusted"
 )
+# Words that say what sort of model it is, or which of a paper's models, but not whose.
+_COMMON = re.compile(
+    r"(?:model|nomogram|m)?\d+|[a-z]|[ivx]{2,4}|(?:model|nomogram|score|rule|tool|equation|signature|tree|forest)s?"
+    r"|the|our|of|and|with|without|plus|only|based|no|nr|na|not|reported|unnamed|one|two|three|first|second|third"
+    r"|final|full|main|base|basic|baseline|original|new|novel|proposed|best|simple|simplified|reduced|extended|updated"
+    r"|modified|combined|clinical|laboratory|radiomics?|preoperative|postoperative|risk|prediction|predictive"
+    r"|prognostic|diagnostic|index|calculator|algorithm|scoring|system|chart|multivariable|multivariate|logistic|linear"
+    r"|cox|regression|lasso|random|decision|neural|network|machine|deep|learning|gradient|boosting|xgboost|support"
+    r"|vector|svm|ann|lr|rf|ml"
+)
 
 
 def _words(name: str) -> list[str]:
@@ -22,6 +32,12 @@ def _words(name: str) -> list[str]:
 def bare(name: str) -> str:
     """What is left of a name when case, spacing, accents and punctuation do not count."""
     return "".join(_words(name)).replace("–", "-") or fold(name)
+
+
+def is_generic(name: str) -> bool:
+    """Whether unrelated papers could each call a model this. SCORE, alone, is a published model's name."""
+    words = re.findall(r"[^\W_]+", name.casefold())
+    return words != ["score"] and all(map(_COMMON.fullmatch, words))
 
 
 def are_alike(one: str, other: str) -> bool:

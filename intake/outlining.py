@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from consensus.scope import Outline
 from consensus.values import STUDY
+from intake.joining import join_validations
 from intake.likeness import are_alike, bare
 from intake.matching import Ambiguous, match_studies
 from intake.parcel import Parcel, ParcelEvaluation, ParcelStudy
@@ -63,7 +64,7 @@ def place(review: Review, parcel: Parcel, *, by: User, warnings: list[str]) -> l
     except Ambiguous as error:
         raise Refused(str(error)) from error
     outlines = defaultdict(list)
-    for evaluation in Evaluation.objects.current().filter(study__review=review).select_related("model"):
+    for evaluation in Evaluation.objects.current().filter(study__review=review).select_related("model", "study"):
         outlines[evaluation.study_id].append(evaluation)
 
     placed = []
@@ -80,7 +81,13 @@ def place(review: Review, parcel: Parcel, *, by: User, warnings: list[str]) -> l
     for one in placed:
         one.written = replace(one.written, evaluations=list(_named(one, warnings)))
         _match(one, warnings)
-    _add_evaluations(review, placed, [each for outline in outlines.values() for each in outline], by)
+    had = [each for outline in outlines.values() for each in outline]
+    _add_evaluations(review, placed, had, by)
+    if not parcel.is_exact:  # Concord's own export says which evaluations share a model.
+        warnings += _join(placed, had)
+    added = [each for one in placed for each in one.added]
+    PredictionModel.objects.bulk_create({id(each.model): each.model for each in added if not each.model.pk}.values())
+    Evaluation.objects.bulk_create(added)
     for one in placed:
         if one.is_new or one.added:
             text = "added the study" if one.is_new else "added to the outline of"
@@ -228,13 +235,14 @@ def _unclear(one: Placed, theirs: ParcelEvaluation, found: list[Evaluation]) -> 
 
 
 def _model_key(study: int, kind: str, name: str, source: str) -> Hashable:
-    """Tests and outside models are the review's. Any other name means something only within its study."""
+    """Tests and outside models are the review's. Any other name is first looked for within its study."""
     if kind == EvaluationKind.ACCURACY:
         return "test", bare(name)
     return ("outside", bare(name), fold(source)) if source else (study, bare(name))
 
 
 def _add_evaluations(review: Review, placed: list[Placed], known: list[Evaluation], by: User) -> None:
+    """To the outlines, not yet saved."""
     by_name: dict[Hashable, PredictionModel] = {}
     for ours in known:
         by_name.setdefault(_model_key(ours.study_id, ours.kind, ours.model.name, ours.model.outside_source), ours.model)
@@ -245,7 +253,7 @@ def _add_evaluations(review: Review, placed: list[Placed], known: list[Evaluatio
             theirs = one.written.evaluations[at]
             by_name[_model_key(one.study.pk, theirs.kind, theirs.model, theirs.outside_source)] = ours.model
             by_id[theirs.model_key] = ours.model
-    had, models = {id(model) for model in by_name.values()}, []
+    had = {id(model) for model in by_name.values()}
     for one in placed:
         for at, theirs in enumerate(one.written.evaluations):
             if at in one.matched:
@@ -256,7 +264,6 @@ def _add_evaluations(review: Review, placed: list[Placed], known: list[Evaluatio
                 model = by_id.get(theirs.model_key) or (model if id(model) in had else None)
             if model is None or (theirs.kind is EvaluationKind.DEVELOPMENT and model.pk in developed):
                 model = PredictionModel(review=review, name=theirs.model, outside_source=theirs.outside_source)
-                models.append(model)
             by_name[key] = by_id[theirs.model_key] = model
             one.matched[at] = Evaluation(
                 study=one.study, model=model, kind=theirs.kind.value, cohort=theirs.cohort, added_by=by
@@ -265,5 +272,16 @@ def _add_evaluations(review: Review, placed: list[Placed], known: list[Evaluatio
         one.evaluations += one.added
         if len(one.evaluations) > MAX_EVALUATIONS:
             raise Refused(f"{one.study} would have {len(one.evaluations)} evaluations. The limit is {MAX_EVALUATIONS}.")
-    PredictionModel.objects.bulk_create(models)
-    Evaluation.objects.bulk_create(each for one in placed for each in one.added)
+
+
+def _join(placed: list[Placed], known: list[Evaluation]) -> Iterator[str]:
+    unplaced: list[Evaluation] = []
+    others = list(known)
+    for one in placed:
+        developed = {id(each.model) for each in one.added if each.kind == EvaluationKind.DEVELOPMENT}
+        for at, each in one.matched.items():
+            if each.pk is None:
+                theirs = one.written.evaluations[at]
+                is_settled = each.model.pk or id(each.model) in developed or theirs.model_key or theirs.outside_source
+                (unplaced if theirs.kind is EvaluationKind.VALIDATION and not is_settled else others).append(each)
+    return join_validations(unplaced, others)

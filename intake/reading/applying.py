@@ -12,10 +12,12 @@ from intake.parcel import Parcel, ParcelEvaluation, ParcelStudy
 from intake.reading.answers import Answered, LineReader, horizon_of
 from intake.reading.book import Book
 from intake.reading.completing import fill_row_keys, open_conditions, settle_overall
+from intake.reading.horizon_events import spread_events
 from intake.reading.labels import BOTH
 from intake.reading.mapping import Mapping
+from intake.reading.meanings import is_absent
 from intake.reading.proposing import revise
-from intake.reading.records import Record, gather, read_lines
+from intake.reading.records import Line, Record, gather, read_lines
 from intake.reading.staging import by_stage
 from intake.reading.targets import Forms, Role, targets
 from references.readers.reading import Unreadable
@@ -33,6 +35,7 @@ def apply(book: Book, mapping: Mapping, forms: Forms) -> Parcel:
     parcel = Parcel(name=book.name)
     answered = {(question.about, question.value): question.answer for question in mapping.questions}
     lines = read_lines(book, mapping, targets(forms), parcel.warnings)
+    parcel.warnings += _about_absent(lines)
     records = gather(list(by_stage(lines, answered, parcel.warnings)), parcel.warnings)
     studies: dict[str, ParcelStudy] = {}
     unasked: Counter[str] = Counter()
@@ -61,13 +64,19 @@ def _evaluation(
     kind = EvaluationKind.DEVELOPMENT if record.kind in ("", BOTH) else EvaluationKind(record.kind)
     evaluation = ParcelEvaluation(kind=kind, model=record.model, cohort=record.cohort)
     horizons = list(dict.fromkeys(filter(None, map(horizon_of, record.lines))))
-    for line in record.lines:
-        for key, part in LineReader(line, answered, warnings, horizons).read().items():
+    name = f"{record.study} ({record.model})" if record.model not in ("", record.study) else record.study
+    read = [(line, LineReader(line, answered, warnings, horizons).read()) for line in record.lines]
+    for key, form in forms.items() if len(horizons) > 1 else ():
+        if spread_events(form, kind, [(horizon_of(line), parts.get(key, {})) for line, parts in read]):
+            warnings.append(
+                f"{name}: each row's events are stored as observed events at its horizon. The sample has the first."
+            )
+    for line, parts in read:
+        for key, part in parts.items():
             for row, cells in part.items():
                 holder = study if forms[key].section[row.section].per_study else evaluation
                 if kept := {item: value for item, value in cells.items() if value != BLANK}:
                     _add(forms[key], holder.forms.setdefault(key, {}), {row: kept}, line.where, warnings)
-    name = f"{record.study} ({record.model})" if record.model not in ("", record.study) else record.study
     for key, part in evaluation.forms.items():
         fill_row_keys(forms[key], part, kind)
         open_conditions(forms[key], part, kind)
@@ -129,6 +138,17 @@ def _tell_apart(study: ParcelStudy) -> None:
             each.cohort = f"{each.cohort or 'Sample'} {seen[key]}"
         elif seen[key] > 1:
             each.model = f"{each.model or study.label} ({seen[key]})"
+
+
+def _about_absent(lines: list[Line]) -> Iterator[str]:
+    columns: dict[tuple[str, str, str], Counter[str]] = {}
+    for line in lines:
+        for cell in line.cells:
+            if cell.target.preset and cell.target.is_measure and cell.text and is_absent(cell.text):
+                columns.setdefault((line.sheet, cell.column.place, cell.column.header), Counter())[cell.text] += 1
+    for (sheet, _, header), texts in columns.items():
+        listed = ", ".join(f"“{text}” ({count:,})" for text, count in texts.items())
+        yield f"In “{sheet}”, these cells under “{header}” add no row: {listed}. For not reported, write NR."
 
 
 def _about_kinds(records: list[Record], parcel: Parcel, unasked: Counter[str]) -> Iterator[str]:

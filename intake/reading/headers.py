@@ -19,6 +19,7 @@ from studies.kinds import EvaluationKind
 
 _ROLE_OF = {gist(name): role for role, names in ROLES.items() for name in names.split("|")}
 _TABLES = ("samples", "performance", "predictors")  # A label such as “Level” means little outside its own table.
+_PEOPLE = ("participant", "patient", "subject")
 _SECTION = re.compile(r"(\d{1,2})\.?\s")
 _UNITS = re.compile(r"\b(?:\d+ )?(?:percent|pct|(?:hour|day|week|month|year)s?)\b|\bat\b|\b\d\b")
 _LIMITS = {"measure_lower": r"lower|low|lci|lcl|lb|ll|l|ci", "measure_upper": r"upper|high|uci|ucl|ub|ul|u"}
@@ -174,8 +175,9 @@ _NUMERIC = re.compile(
 def _fit(target: Target, field: Field) -> float:
     """How well the values suit an item. With none, the header meant something else."""
     assert target.item
-    if gist(field.header) == "number" and not any(re.search(r"\d\d", value) for value in field.distinct):
-        return 0  # No sample is so small: this “n” counts something else.
+    is_headcount = gist(field.header) == "number" or (target.item.kind.is_number and gist(field.header) in _PEOPLE)
+    if is_headcount and not any(re.search(r"\d\d", value) for value in field.distinct):
+        return 0  # No sample is so small: this counts something else, or holds codes.
     if target.item.kind.is_number:
         return share if (share := _share(field, _NUMERIC)) >= 0.5 else 0
     if target.item.kind is Kind.PREDICTOR:

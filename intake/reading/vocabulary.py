@@ -125,7 +125,7 @@ ITEMS = {
         "predictors_blind": "predictors assessed blinded for outcome|predictors blinded",
         "continuous_handling": "continuous predictors|handling of continuous variables",
         "sample_participants": "n|sample size|number of participants|number of patients|total n|n total"
-        "|total sample size|sample size n|number analysed",
+        "|total sample size|sample size n|number analysed|participants|patients|subjects|number of subjects",
         "sample_events": "events|number of events|number of outcomes|number of outcomes events|outcome events",
         "sample_size_rationale": "sample size calculation|sample size justification",
         "missing_amount": "number of participants with any missing value|missing values|percent missing|missingness",
@@ -143,6 +143,8 @@ ITEMS = {
         "measure_value.c_statistic": "c|cstat|c stat|concordance|area under the roc curve|discrimination",
         "measure_value.hosmer_lemeshow": "hosmer lemeshow test|hosmer lemeshow",
         "measure_value.oe_ratio": "oe|oe ratio|observed expected ratio",
+        "measure_value.expected_risk": "predicted risk|expected risk|average predicted risk|mean expected risk"
+        "|predicted probability|mean predicted probability",
         "measure_lower": "lower|lower ci|lower 95 percent ci|lci|lcl|ci low|ci lb|lower limit|95 percent ci|ci|95 ci",
         "measure_upper": "upper|upper ci|upper 95 percent ci|uci|ucl|ci high|ci ub|upper limit",
         "measure_se": "se|standard error",
@@ -163,7 +165,7 @@ ITEMS = {
         "tn": "tn|true neg",
         "cutoff": "threshold|cutoff|cut point|cutpoint|cut off score",
         "design": "study design",
-        "enrolled": "n|sample size|number of participants|number of patients|total n",
+        "enrolled": "n|sample size|number of participants|number of patients|total n|participants|patients|subjects",
         "reference_standard": "gold standard|reference test",
     },
     "findings": _STUDY

@@ -83,3 +83,24 @@ def test_applicability_questions_and_findings_are_known_by_their_wording():
     header = "Is there concern that the included patients do not match the review question?"
     assert list(answers(read(csv(f"Study,{header}\nAsh 2019,High")), "quadas2").values()) == [{"d1_app": "high"}]
     assert not propose(csv("Study,Predictor,Direction,Significant,Adjusted\nAsh 2019,Age,Worse,Yes,No"), FORMS).unmapped
+
+
+def test_events_that_differ_by_horizon_are_stored_at_each():
+    text = "Study,Type,Horizon,N,Events,AUC\nAsh 2019,Validation,5 years,500,150,0.7\n"
+    parcel = read(csv(text + "Ash 2019,Validation,1 year,500,30 (6%),0.8"))
+    found = rows(parcel, "performance", "measure", "measure_horizon", "measure_value")
+    assert [each[2:] for each in found if each[1] == "observed_events"] == [("5 years", "150"), ("1 year", "30")]
+    assert rows(parcel, "samples", "sample_participants", "sample_events") == [("val", "500", "150")]
+
+
+def test_participants_are_a_count_or_a_domain_by_their_values():
+    parcel = read(csv("Study,Participants,Predicted risk\nAsh 2019,500,12%"))
+    assert rows(parcel, "samples", "sample_participants") == [("dev", "500")]
+    assert rows(parcel, "performance", "measure", "measure_value") == [("dev", "expected_risk", "0.12")]
+    assert answers(read(csv("Study,Participants\nAsh 2019,Low"))) == {("Ash 2019", "dev", ""): {"d1_rob": "low"}}
+
+
+def test_cells_that_add_no_row_are_listed_once_for_each_column():
+    parcel = read(csv("Study,AUC\nAsh 2019,0.7\nBox 2020,NA\nCat 2020,No\nDog 2020,-\nElm 2020,NA"))
+    (warning,) = [each for each in parcel.warnings if "no row" in each]
+    assert "“AUC” add no row: “NA” (2), “No” (1), “-” (1)" in warning

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from decimal import Decimal
+from statistics import mean
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -113,8 +115,8 @@ def _one_an_evaluation(candidates: Sequence[Candidate], is_usable: Callable[[Can
             each.is_stand_in,
             [*STAGES, each.stage].index(each.stage),
             each.role == "combined",
-            -usual[horizon],
             bool(each.subgroup),
+            -usual[horizon],
             horizon != horizon_key(each.source.horizon),
         )
 
@@ -146,10 +148,18 @@ def _why_second(each: Candidate, taken: Candidate) -> str:
 
 
 def _best(candidates: Sequence[Candidate]) -> dict[Candidate, str]:
-    """The highest C-statistic of each study and outcome. Accuracy competes only where there is none."""
+    """The highest C-statistic of each study and outcome. Accuracy competes only where there is none.
+
+    An evaluation's subgroups compete together, by their mean, and only where no whole sample does.
+    """
+
+    def merit(rows: Sequence[Candidate]) -> tuple[bool, bool, Decimal]:
+        return not rows[0].is_stand_in, not rows[0].subgroup, mean(Decimal(each.estimate.value or 0) for each in rows)
+
     groups = grouped(candidates, lambda each: (each.source.study.id, fold(each.source.outcome)))
     reasons: dict[Candidate, str] = {}
     for group in groups:
-        best = max(group, key=lambda each: (not each.is_stand_in, not each.subgroup, each.estimate.value or 0))
-        reasons |= {each: f"The best for this study and outcome is {best.label}." for each in group if each is not best}
+        best = max(grouped(group, lambda each: each.source), key=merit)
+        name = " with ".join(each.label for each in best)
+        reasons |= {each: f"The best for this study and outcome is {name}." for each in group if each not in best}
     return reasons

@@ -39,7 +39,8 @@ class _Rows:
             pooled.prediction,
             after=[f"({wording.span(pooled.prediction, self.measure)})"],
         )
-        entry = Entry(f"{label} ({counted(pooled.k, 'estimate')})", pooled.estimate, pooled.ci, _counts(rows), after)
+        totals = [] if self.result.overlaps else _counts(rows)
+        entry = Entry(f"{label} ({counted(pooled.k, 'estimate')})", pooled.estimate, pooled.ci, totals, after)
         return Summary(entry, prediction, wording.heterogeneity(pooled))
 
     def draw(self, title: str, sections: Sequence[Section], notes: Sequence[str]) -> Plot:
@@ -53,9 +54,19 @@ class _Rows:
             before=["Participants", "Events"],
             after=[_ESTIMATE, "Weight"] if pooled else [_ESTIMATE],
             shows_risk=bool(result.risk_label),
-            notes=[f"{method} Each row’s interval is the one that its standard error implies.", *notes, flags],
+            notes=[
+                f"{method} Each row’s interval is the one that its standard error implies.",
+                *notes,
+                *_overlaps(result),
+                flags,
+            ],
         )
         return draw_forest(forest)
+
+
+def _overlaps(result: Result) -> Sequence[str]:
+    """A figure travels without its page, so it carries these warnings itself."""
+    return result.overlaps if result.pooled else ()
 
 
 def _counts(rows: Sequence[Row]) -> list[str]:
@@ -86,7 +97,7 @@ def forest(result: Result) -> Plot:
     unplotted = len(result.rows) - len(plotted)
     notes = [
         result.too_little,
-        *(result.pooled.remarks if result.pooled else ()),
+        *map(wording.with_minus_signs, result.pooled.remarks if result.pooled else ()),
         f"Left out, and not plotted: {counted(unplotted, 'row')}." * bool(unplotted),
     ]
     return rows.draw(title, [Section([rows.entry(row, row.weight) for row in plotted], summary)], notes)
@@ -124,7 +135,7 @@ def _bubbles(title: str, result: Result, explained: Explained, fit: Regression) 
     pairs = zip((row.estimate for row in result.used), explained.values, strict=True)
     studies = [scatter.Study(each.y, each.se, x) for each, x in pairs if each and isinstance(x, float)]
     change = f"Slope{wording.on_scale(measure)}: {wording.coefficient(slope)}"
-    notes = [f"{change}; {wording.p_value(slope.test.p)}.", *fit.remarks]
+    notes = [f"{change}; {wording.p_value(slope.test.p)}.", *fit.remarks, *result.overlaps]
     line = (intercept.estimate, slope.estimate)
     return scatter.bubbles(title, measure, explained.label, studies, line=line, tau2=fit.tau2, notes=notes)
 
@@ -138,7 +149,7 @@ def funnel(result: Result) -> Plot:
         notes = [test.reason]
     else:
         notes = [f"Egger’s test: {wording.tested(test.test)}.", *test.remarks]
-    return scatter.funnel(title, result.spec.measure, studies, result.pooled.y, notes)
+    return scatter.funnel(title, result.spec.measure, studies, result.pooled.y, [*notes, *result.overlaps])
 
 
 def leave_one_out(result: Result) -> Plot:
@@ -153,7 +164,8 @@ def leave_one_out(result: Result) -> Plot:
     entries = [entry(row.label, each.estimate, each.ci, each.tau2, each.i2) for row, each in result.leave_one_out]
     section = Section(entries, Summary(entry("None left out", pooled.estimate, pooled.ci, pooled.tau2, pooled.i2)))
     notes = [
-        f"Each line is the whole analysis again, without that row. τ² is estimated again{wording.on_scale(measure)}."
+        f"Each line is the whole analysis again, without that row. τ² is estimated again{wording.on_scale(measure)}.",
+        *result.overlaps,
     ]
     drawn = _forest(result, title, [section], label="Left out", after=[_ESTIMATE, "τ²", "I²"], notes=notes)
     return draw_forest(replace(drawn, ideal=None))

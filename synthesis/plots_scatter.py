@@ -14,6 +14,7 @@ from synthesis.statistics.measures import Measure, Z
 LEFT, WIDTH, HEIGHT, STEPS = 52, 280, 190, 40
 TOP = MARGIN + 10
 BOTTOM = TOP + HEIGHT
+_SCALES = {"log": "Natural logarithm", "logit": "Logit"}
 
 
 class Study(NamedTuple):
@@ -34,8 +35,8 @@ def funnel(title: str, measure: Measure, studies: Sequence[Study], centre: float
     up = axis_over([0, *(each.se for each in studies)], TOP, BOTTOM, most=5)
     edges = [centre + side * Z * up.ticks[-1] for side in (-1, 1)]
     across = axis_over([*edges, *(each.y for each in studies)], LEFT, LEFT + WIDTH, most=8)
-    scale = f" ({measure.scale} scale)" * (measure.scale != "original")
-    plot = _frame(title, across, measure.label + scale, up, "Standard error")
+    name = measure.label if measure.scale == "original" else f"{_SCALES[measure.scale]} of the {measure.noun}"
+    plot = _frame(title, across, name, up, "Standard error")
     tip = (across.place(centre), TOP)
     corners = [tip, *((across.place(each), BOTTOM) for each in edges)]
     plot.shapes += [Shape(corners, "#f1f2f7", "#999999", weight=0.4), curve([tip, (tip[0], BOTTOM)], is_dashed=True)]
@@ -61,6 +62,8 @@ def bubbles(
     values = [measure.back_transform(each.y) for each in studies]
     is_log = measure.scale == "log"
     across = axis_over(xs, LEFT, LEFT + WIDTH)
+    if all(each.x % 1 == 0 for each in studies) and any(each % 1 for each in across.ticks):
+        across = Axis(range(int(low), int(high) + 1), LEFT, LEFT + WIDTH)
     up = axis_over([*values, *(y for _, y in fitted)], BOTTOM, TOP, is_log=is_log)
     plot = _frame(title, across, moderator, up, measure.label + " (log scale)" * is_log)
     weights = [1 / (each.se**2 + tau2) for each in studies]

@@ -46,6 +46,7 @@ def analyse(data: AgreedReview, spec: Spec, vocabulary: Codebook) -> Result:
     known = moderators_in(data.forms, vocabulary) if spec.moderators else {}
     low, real = [row for row in in_use if row.rating is Rating.LOW], [row for row in in_use if not row.is_stand_in]
     models = (each for study in data.studies for each in study.evaluations if each.model_id == spec.model)
+    overlaps = tuple(warnings.shared_people(used))
     return Result(
         spec=spec,
         model=next((each.model for each in models), ""),
@@ -65,8 +66,10 @@ def analyse(data: AgreedReview, spec: Spec, vocabulary: Codebook) -> Result:
         without_stand_ins=_restricted("Without accuracy", real, spec) if pooled and len(real) < len(used) else None,
         funnel=_funnel(estimates, spec),
         risk_label=risk_label,
+        overlaps=overlaps,
         warnings=(
-            *warnings.shared_people(used if pooled else []),
+            *(overlaps if pooled else ()),
+            *warnings.lone_subgroups(used),
             *warnings.mixtures(used if pooled else []),
             *warnings.unsettled(chosen),
             *warnings.lost_choices(spec, verdicts),

@@ -68,6 +68,7 @@ class Result:
     without_stand_ins: Restricted | None
     funnel: Asymmetry | NotEstimable
     risk_label: str  # Empty if the review rates no risk of bias.
+    overlaps: tuple[str, ...]  # Sentences on rows that may share people, whose counts then have no total.
     warnings: tuple[str, ...]  # Sentences about the rows taken together.
     not_agreed: tuple[str, ...]  # Studies and evaluations that may yet add a row.
     without_result: tuple[str, ...]  # Agreed evaluations that match, and report no such measure.

@@ -48,6 +48,11 @@ def shared_people(rows: Sequence[Candidate]) -> Iterator[str]:
         yield f"A study has several rows with no cohort named, and they may be of the same people: {_some(unsure)}."
 
 
+def lone_subgroups(rows: Sequence[Candidate]) -> Iterator[str]:
+    if lone := [first for first, *others in grouped(rows, lambda each: each.source) if first.subgroup and not others]:
+        yield f"One subgroup stands for its whole evaluation, and may not be typical of it: {_labels(lone)}."
+
+
 def mixtures(rows: Sequence[Candidate]) -> Iterator[str]:
     horizons = grouped((each for each in rows if each.horizon), lambda each: horizon_key(each.horizon))
     if len(horizons) > 1:

@@ -24,6 +24,7 @@ CODES = {
     Measure.CALIBRATION_IN_THE_LARGE: ("calibration_in_the_large",),
 }
 _POOLABLE = frozenset(code for codes in CODES.values() for code in codes)
+_OBSERVED = frozenset({"observed_events", "observed_risk"})
 _OF_THE_OUTCOME = ("outcome_name", "outcome_type", "horizon")
 ITEMS = frozenset([*_OF_THE_OUTCOME, *(item.key for item in (*SAMPLES.items, *PERFORMANCE.items))]) - {
     "measure_detail",
@@ -184,7 +185,7 @@ def candidates_of(source: Evaluated, measure: Measure) -> list[Candidate]:
         # What was observed is the same whichever algorithm predicted it.
         shared = together.get((population, ""), []) if algorithm else []
         observed = {each.measure.code for each in group}
-        borrowed = [each for each in shared if each.measure.code in {"observed_events", "observed_risk"} - observed]
+        borrowed = [each for each in shared if each.measure.code in _OBSERVED - observed]
         found.append(_ratio(source, group, borrowed))
     return found
 
@@ -229,7 +230,7 @@ def _joined(source: Evaluated, results: list[Performance]) -> Candidate:
 def _is_at_main_horizon(found: Candidate) -> bool:
     """Whether a sample's events are those of this result: a paper with several horizons has several counts."""
     source = found.source
-    if source.horizon:
+    if found.horizon:
         return horizon_key(found.horizon) == horizon_key(source.horizon)
     return len({horizon_key(each.horizon) for each in source.facts.performance} - {""}) <= 1
 
@@ -241,12 +242,16 @@ def _values(results: Collection[Performance], code: str) -> Decimal | None:
 def _single(source: Evaluated, result: Performance) -> Candidate:
     found = _joined(source, [result])
     found.estimate = result.estimate
-    counts = [each for each in source.facts.performance if each.measure.code == "observed_events"]
+    counts = [each for each in source.facts.performance if each.measure.code in _OBSERVED]
     alike = [each for each in counts if _population(source, each) == _population(source, result)]
     found.events = _values(alike, "observed_events")
-    if found.events is None and found.sample and found.sample.events is not None:
+    is_off_horizon = not (found.is_stand_in or _is_at_main_horizon(found))
+    if found.events is None and is_off_horizon and result.measure.code in CODES[Measure.C_STATISTIC]:
+        found.observed_risk = _values(alike, "observed_risk")
+    if found.events is None and found.observed_risk is None and found.sample and found.sample.events is not None:
+        # Here the count can move only the standard error, never the estimate.
         found.events = Decimal(found.sample.events)
-        if not (found.is_stand_in or _is_at_main_horizon(found)):
+        if is_off_horizon:
             found.cautions.append("The events are the sample’s, and may be for another horizon.")
     return found
 
@@ -261,8 +266,8 @@ def _ratio(source: Evaluated, own: list[Performance], borrowed: list[Performance
     found.observed_risk, found.expected_risk = _values(results, "observed_risk"), _values(results, "expected_risk")
     is_censored = source.facts.outcome_type == "time_to_event"
     sample_events = found.sample.events if found.sample and _is_at_main_horizon(found) else None
-    # A raw count leaves out the events of those who were censored, which an observed risk allows for.
-    if found.events is None and sample_events is not None and not (is_censored and found.observed_risk is not None):
+    # An observed risk is for this very horizon, and allows for censoring, which the sample's count does not.
+    if found.events is None and sample_events is not None and found.observed_risk is None:
         found.events = Decimal(sample_events)
     if is_censored and found.events is not None:
         found.cautions.append("The count of events makes no allowance for censoring.")

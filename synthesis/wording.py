@@ -24,6 +24,16 @@ def number(value: float, places: int) -> str:
     return text.replace("-", "−")
 
 
+def with_minus_signs(remark: str) -> str:
+    """For a remark of the statistics, which a terminal also shows, and so has hyphens."""
+    return re.sub(r"(?<= )-(?=\d)", "−", remark)
+
+
+def with_hyphens(text: str) -> str:
+    """For text in a table, beside cells that must stay numbers to a spreadsheet."""
+    return re.sub(r"−(?=\d)", "-", text)
+
+
 def significant(value: float) -> str:
     """For a variance or a coefficient, whose size depends on its units."""
     return "0" if abs(value) < 1e-12 else number(value, 3) if abs(value) >= 0.01 else f"{value:.2g}".replace("-", "−")
@@ -31,7 +41,7 @@ def significant(value: float) -> str:
 
 def as_decimal(value: float) -> Decimal:
     """The same, for a cell that a spreadsheet takes as a number."""
-    return Decimal(significant(value).replace("−", "-"))
+    return Decimal(with_hyphens(significant(value)))
 
 
 def coefficient(found: Coefficient) -> str:

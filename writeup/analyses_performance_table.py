@@ -20,7 +20,7 @@ _HEAD = ["Row", "Participants", "Events", "Reported", *_FIGURES, "Weight, %", "R
 
 def _figures(values: Sequence[float], measure: Measure) -> list[Plain]:
     places = wording.places_of(measure)
-    return [rounded(each, places) if abs(each) < 1e6 else wording.number(each, places) for each in values]
+    return [rounded(each, places) if abs(each) < 1e6 else f"{each:.1e}" for each in values]
 
 
 def _count(count: float | None) -> Plain:
@@ -41,7 +41,8 @@ def _row(row: results_types.Row, measure: Measure) -> Row:
 
 
 def _line(label: str, figures: Sequence[Plain] = (None,) * 3, *details: str, strong: bool = False) -> Row:
-    return [Cell(label, strong=strong), None, None, None, *figures, None, None, " ".join(filter(None, details))]
+    words = wording.with_hyphens(" ".join(filter(None, details)))
+    return [Cell(label, strong=strong), None, None, None, *figures, None, None, words]
 
 
 def _remark(label: str, *details: str) -> Row:

@@ -13,6 +13,15 @@ from synthesis.statistics.results import Asymmetry, NotEstimable, Regression, Su
 from writeup.phrasing import counted, listed, paragraph, studies, were
 
 _BY_HAND = {True: "put in", False: "left out"}
+_ONE_EACH = (
+    "We took one result from each evaluation. We preferred, in this order, one with a reported or derivable standard "
+    "error, the most independent validation, the whole sample to a subgroup, and the horizon that most evaluations "
+    "had. Where that gave a subgroup, we took the other subgroups too."
+)
+_BEST = (
+    "Of those results that had a standard error, we kept the highest for each study and outcome. Subgroups competed "
+    "together, by their mean, and only where no whole sample did."
+)
 
 
 def methods(result: Result) -> list[str]:
@@ -32,12 +41,12 @@ def _selection(result: Result) -> Iterator[str]:
     scope += f", at a horizon of {_quoted(spec.horizons)}" * bool(spec.horizons)
     yield f"We sought the {spec.measure.noun} of {model} in {stages}{scope}."
     yield {
-        Rule.EACH: "We took one result from each evaluation, or one for each subgroup where the whole sample had none.",
-        Rule.BEST: "For each study and outcome, we took the result with the highest C-statistic.",
+        Rule.EACH: _ONE_EACH,
+        Rule.BEST: f"{_ONE_EACH} {_BEST}",
         Rule.BY_HAND: "We chose the results one by one, and recorded our reasons.",
     }[spec.rule]
     if any(row.is_stand_in for row in result.used):
-        yield "Where no C-statistic was reported, accuracy stood in for it."
+        yield "Where there was no usable C-statistic, accuracy stood in for it."
     choices = Counter(row.choice.is_included for row in result.rows if row.choice)
     if choices and spec.rule is not Rule.BY_HAND:
         done = [f"{verb} {counted(choices[key], 'result')}" for key, verb in _BY_HAND.items() if choices[key]]
@@ -106,7 +115,7 @@ def _rows(result: Result) -> Iterator[str]:
     used, noun = result.used, result.spec.measure.noun
     if used:
         sizes = [row.reported.n_participants for row in used]
-        total = f", with {sum(filter(None, sizes)):,.0f} participants in all," * all(sizes)
+        total = f", with {sum(filter(None, sizes)):,.0f} participants in all," * (all(sizes) and not result.overlaps)
         source = studies(len({row.study_id for row in used}))
         yield f"{counted(len(used), 'estimate')} of the {noun} from {source}{total} {were(len(used))} usable."
     if count := sum(row.is_chosen for row in result.left_out):
@@ -137,7 +146,7 @@ def _summary(result: Result) -> Iterator[str]:
     if pooled.prediction:
         yield f"The 95% prediction interval was {wording.span(pooled.prediction, measure)}."
     yield f"Heterogeneity was estimated as {wording.heterogeneity(pooled)}."
-    yield from pooled.remarks
+    yield from map(wording.with_minus_signs, pooled.remarks)
 
 
 def _explained(explained: Explained, result: Result) -> Iterator[str]:

@@ -78,9 +78,12 @@ def _remarks(fit: Fit, measure: Measure, half_width: float, *, is_hartung_knapp:
         )
     elif is_hartung_knapp and half_width < wald:
         lower, upper = measure.limits(float(fit.coefficients[0]), wald)
+        cause = "The estimates agree more closely than their standard errors imply"
+        if fit.tau2 or fit.q >= fit.df:
+            cause = "The estimates differ, but by less than τ² and their standard errors together imply"
         yield (
-            "The estimates agree more closely than their standard errors imply, so the Hartung-Knapp interval is "
-            f"narrower than the Wald interval, {lower:.3f} to {upper:.3f}. Report the wider one too."
+            f"{cause}, so the Hartung-Knapp interval is narrower than the Wald interval, {lower:z.3f} to {upper:z.3f}. "
+            "Report the wider one too."
         )
     if fit.maxima > 1:
         yield SEVERAL_MAXIMA

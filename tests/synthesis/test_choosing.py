@@ -8,6 +8,7 @@ from synthesis.choosing_suggested import suggestions
 from synthesis.spec import Choice, Rule
 from tests.synthesis.made_up import analysed, plain, result, sample, studies, validation
 from tests.writeup.agreed import review, study
+from writeup.analyses_performance_text import methods
 
 SCORE = zlib.crc32(b"Score")
 BY_SEX = [sample(subgroup="Men"), sample(subgroup="Women"), result("0.6", subgroup="Men")]
@@ -133,3 +134,23 @@ def test_a_model_validated_twice_is_suggested_first():
 def test_estimates_that_cannot_be_pooled_are_still_offered_as_a_plot():
     (only,) = suggestions(studies(validation(result("0.7"))))
     assert only.rows == 0
+
+
+def test_the_best_model_brings_all_its_subgroups():
+    assert values(analysed(studies(validation(*BY_SEX)), rule=Rule.BEST)) == [0.6, 0.8]
+
+
+def test_a_whole_sample_at_another_horizon_beats_a_subgroup_at_the_usual_one():
+    rows = [sample(), sample(100, 20, subgroup="Women"), result("0.7", horizon="5 y"), result("0.9", subgroup="Women")]
+    assert values(analysed(studies(validation(*rows), plain("0.75")))) == [0.7, 0.75]
+
+
+def test_a_lone_subgroup_is_warned_of():
+    found = analysed(studies(validation(sample(subgroup="Men"), result("0.6", subgroup="Men"))))
+    assert found.warnings[0].startswith("One subgroup stands for its whole evaluation")
+
+
+def test_the_methods_say_that_a_higher_c_statistic_with_no_standard_error_is_passed_over():
+    found = analysed(review(study("Alpha", validation(result("0.9"), model="A"), plain("0.6"))), rule=Rule.BEST)
+    assert values(found) == [0.6]
+    assert "Of those results that had a standard error, we kept the highest" in methods(found)[0]

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 from exports.drawing import Disc
 from exports.svg_writer import to_svg
-from synthesis import plots
+from synthesis import plots, plots_scatter
 from synthesis.axes import axis_over
 from synthesis.forest import INK
 from synthesis.statistics.measures import Measure
 from tests.synthesis.made_up import analysed, plain, result, sample, studies, validation
 from tests.synthesis.varied import MODERATORS, varied
+from writeup import analyses_performance_text
 
 
 def words(plot):
@@ -94,3 +95,23 @@ def test_a_flag_is_marked_and_explained():
     text = words(plots.forest(analysed(studies(plain("0.8"), stand_in), accuracy_stands_in=True)))
     assert "(accuracy) *" in text
     assert "* Accuracy stands in for C." in text
+
+
+@pytest.mark.parametrize(("cohort", "is_shared"), [("Elm", True), ("Oak", False)])
+def test_rows_that_share_a_cohort_have_a_note_and_no_total(cohort, is_shared):
+    found = analysed(studies(plain("0.7", cohort="Elm"), plain("0.8", cohort=cohort)))
+    text = words(plots.forest(found))
+    assert ("share the cohort" in text) is is_shared
+    assert ("1,000" in text) is not is_shared
+    assert ("1,000 participants" in analyses_performance_text.results(found)[0]) is not is_shared
+
+
+def test_a_funnels_axis_names_what_its_ticks_are():
+    found = analysed(varied(3, Measure.OE_RATIO), measure=Measure.OE_RATIO)
+    assert "Natural logarithm of the O:E ratio" in words(plots.funnel(found))
+
+
+def test_a_count_has_whole_ticks():
+    points = [plots_scatter.Study(1, 0.1, x) for x in (3.0, 4.0)]
+    plot = plots_scatter.bubbles("", Measure.SLOPE, "Predictors", points, line=(1, 0), tau2=0, notes=[])
+    assert words(plot).startswith("3 4 Predictors")

@@ -83,3 +83,25 @@ def test_accuracy_has_a_binomial_standard_error_and_a_flag():
     (row,) = analysed(studies(validation(sample(400), result("0.8", "accuracy"))), accuracy_stands_in=True).rows
     assert row.estimate.se == pytest.approx((400 * 0.8 * 0.2) ** -0.5)
     assert row.flags == ("accuracy stands in for C",)
+
+
+@pytest.mark.parametrize("horizon", ["", "1 year", "5 years"])
+def test_the_samples_events_never_replace_an_observed_risk(horizon):
+    risks = [result("0.1", code, horizon="1 year") for code in ("observed_risk", "expected_risk")]
+    (row,) = rows_of(sample(1000, 300), *risks, of=Measure.OE_RATIO, horizon=horizon, outcome_type="binary")
+    assert row.value == pytest.approx(1)
+
+
+def test_events_of_no_known_horizon_make_no_ratio_at_a_named_one():
+    (row,) = rows_of(sample(), result("0.1", "expected_risk", horizon="1 year"), of=Measure.OE_RATIO, horizon="")
+    assert row.value is None
+
+
+def test_a_c_statistic_at_another_horizon_takes_the_risk_observed_there():
+    (row,) = rows_of(sample(1000, 300), result("0.7", horizon="1 y"), result("0.1", "observed_risk", horizon="1 y"))
+    assert row.estimate.se == pytest.approx(rows_of(sample(1000, 100), result("0.7"))[0].estimate.se)
+
+
+def test_a_ratio_with_events_and_participants_alone_is_plotted_but_left_out_as_in_metamisc():
+    (row,) = rows_of(sample(1000, 100), result("1.2", "oe_ratio"), of=Measure.OE_RATIO)
+    assert (row.value, row.estimate) == (1.2, None)

@@ -100,3 +100,9 @@ def test_subgroups_account_for_every_estimate():
 def test_asymmetry_needs_standard_errors_and_estimates_that_differ():
     assert "all the same" in asymmetry([each._replace(se=0.1) for each in SIX]).reason
     assert "no scatter" in asymmetry([each._replace(y=0.7) for each in SIX]).reason
+
+
+def test_heterogeneous_estimates_are_not_said_to_agree():
+    pooled = pool([Effect(0.5, 0.01), Effect(1.5, 0.01), *[Effect(1, 0.9)] * 12], SLOPE)
+    assert pooled.i2 > 90
+    assert pooled.remarks[0].startswith("The estimates differ, but by less than τ²")

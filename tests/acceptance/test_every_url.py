@@ -73,6 +73,7 @@ def test_at_every_url_only_the_right_people_read_and_write_and_only_its_author_s
         (replace(rule, args=[scene.elsewhere.slug, *rule.args[1:]], read=NOBODY, write=NOBODY), OUTSIDER)
         for rule in rules
         if rule.args[:1] == [scene.review.slug] and any(hasattr(each, "pk") for each in rule.args)
+        if scene.study_elsewhere not in rule.args  # That one is the outsider's own.
     ]
     for rule, people in walks:
         for who, (method, url, htmx) in product(sorted(people), requests_of(rule)):

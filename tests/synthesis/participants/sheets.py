@@ -4,8 +4,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from consensus.choosing import choose_forms
+from exports.text import digest
 from studies.kinds import EvaluationKind
-from synthesis.participants.columns import digest
 from tests.cast import client_of
 from tests.consensus.play import give, make_study, sheet_of
 

@@ -29,7 +29,9 @@ def load(path: Path, manifest: Manifest, *, replaces_nul: bool) -> None:
     models = [model for model in models_after(manifest.migrations) if model._meta.db_table not in LEFT_OUT]
     # A migration may have added rows, which the backup holds too.
     tables = [model._meta.db_table for model in models]
-    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables, allow_cascade=True))
+    # To cascade on SQLite, Django uses a cached map of the keys, which may be of the tables that were just dropped.
+    cascades = connection.vendor == "postgresql"
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables, allow_cascade=cascades))
     with closing(sqlite3.connect(path)) as source:
         for model in models:
             _copy_table(source, model, replaces_nul)

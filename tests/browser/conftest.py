@@ -4,9 +4,11 @@ import shutil
 
 import pytest
 from django.conf import settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.cast import client_of
+
+expect.set_options(timeout=15_000)  # Other tests share the processor.
 
 
 @pytest.fixture(scope="module")

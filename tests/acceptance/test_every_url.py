@@ -18,6 +18,7 @@ TOKENS_AND_TIMES = re.compile(
     r'|(?<="token": ")\w+'
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"  # A job's key, or an upload's.
     r"|\b[0-9a-f]{12}\b"  # A new row's slot.
+    r"|(?<=_)[0-9a-f]{6}$"  # A new item's key.
     r"|^Expires: .*"
     r"|^Content-Length: .*"  # An archive's size depends on the times in it.
     r"|\d{4}-\d\d-\d\d[T ][\d:.+]+|\b\d\d:\d\d\b",
